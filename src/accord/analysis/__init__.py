@@ -1,0 +1,1 @@
+"""Trees in, collisions out. This package knows no store and no agent."""

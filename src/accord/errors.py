@@ -1,0 +1,49 @@
+"""The one error type. A collision or a failed check is a result, and is not raised."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+
+
+class Code(StrEnum):
+    INVALID_INPUT = "INVALID_INPUT"
+    NOT_FOUND = "NOT_FOUND"
+    FORBIDDEN = "FORBIDDEN"
+    INVALID_TRANSITION = "INVALID_TRANSITION"
+    CHECK_FAILED = "CHECK_FAILED"
+    NO_CHECKS = "NO_CHECKS"
+    STALE_CHANGESET = "STALE_CHANGESET"
+    BLOCKING_CONFLICT = "BLOCKING_CONFLICT"
+    UNSATISFIED_DEPENDENCY = "UNSATISFIED_DEPENDENCY"
+    APPROVAL_REQUIRED = "APPROVAL_REQUIRED"
+    TARGET_BUSY = "TARGET_BUSY"
+    NOT_A_REPOSITORY = "NOT_A_REPOSITORY"
+    UNSUPPORTED_SCHEMA = "UNSUPPORTED_SCHEMA"
+    RESOURCE_LIMIT = "RESOURCE_LIMIT"
+    STORE_UNAVAILABLE = "STORE_UNAVAILABLE"
+    GIT_FAILED = "GIT_FAILED"
+    SETUP_FAILED = "SETUP_FAILED"
+    SYSTEM_ERROR = "SYSTEM_ERROR"
+    INTERNAL_ERROR = "INTERNAL_ERROR"
+
+
+class AccordError(Exception):
+    """The message states the cause; each hint is a next step."""
+
+    def __init__(self, code: Code, message: str, *hints: str) -> None:
+        super().__init__(message)
+        self.code = code
+        self.message = message
+        self.hints = hints
+
+    def as_data(self) -> dict[str, object]:
+        return {"code": self.code.value, "message": self.message, "hints": list(self.hints)}
+
+
+def did_you_mean(word: str, choices: Iterable[str]) -> str:
+    """A hint that names the closest choice, or lists them all."""
+    import difflib
+
+    options = sorted(choices)
+    if closest := difflib.get_close_matches(word, options, n=1):
+        return f"Did you mean `{closest[0]}`?"
+    return f"Use one of: {', '.join(options)}."

@@ -1,0 +1,144 @@
+"""Read commits, trees and blobs, with no checkout and no index."""
+
+import os
+import subprocess
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from accord.errors import AccordError, Code
+from accord.git.process import Git, decode_path, encode_path, fields
+
+_ABSENT_MODE = b"000000"
+
+
+class Entry(NamedTuple):
+    mode: str
+    oid: str
+
+    @property
+    def is_file(self) -> bool:
+        """False for a folder, a symbolic link or a submodule, none of which may be parsed."""
+        return self.mode.startswith("100")
+
+    @property
+    def is_folder(self) -> bool:
+        return self.mode == "40000"
+
+
+class Change(NamedTuple):
+    """One path in a diff. `old_path` differs from `path` only for a rename."""
+
+    path: str
+    old_path: str
+    old: Entry | None
+    new: Entry | None
+
+
+class Objects:
+    """An object database, read through one long-lived `cat-file`. For one thread at a time.
+
+    A `treeish` is the id of a commit or a tree.
+    """
+
+    def __init__(self, git: Git) -> None:
+        self.git = git
+        self._reader: subprocess.Popen[bytes] | None = None
+        self._folders: dict[str, dict[str, Entry]] = {}
+
+    def close(self) -> None:
+        if self._reader:
+            self._reader.communicate()
+            self._reader = None
+
+    def read(self, oid: str) -> bytes:
+        return self._request("contents", oid)[2]
+
+    def size(self, oid: str) -> int:
+        return self._request("info", oid)[1]
+
+    def tree_of(self, treeish: str) -> str:
+        return self._request("info", f"{treeish}^{{tree}}")[0]
+
+    def exists(self, oid: str) -> bool:
+        try:
+            self.size(oid)
+        except AccordError:
+            return False
+        return True
+
+    def entries(self, treeish: str) -> dict[str, Entry]:
+        """What lies directly in a tree, by name."""
+        if treeish not in self._folders:
+            oid, _, content = self._request("contents", f"{treeish}^{{tree}}")
+            self._folders[treeish] = dict(_parse_tree(content, len(oid) // 2))
+        return self._folders[treeish]
+
+    def find(self, treeish: str, path: str) -> Entry | None:
+        """The entry at a path. The empty path is the root folder."""
+        entry: Entry | None = Entry("40000", treeish)
+        for name in filter(None, path.split("/")):
+            entry = self.entries(entry.oid).get(name) if entry and entry.is_folder else None
+        return entry
+
+    def read_file(self, treeish: str, path: str) -> bytes | None:
+        entry = self.find(treeish, path)
+        return self.read(entry.oid) if entry and entry.is_file else None
+
+    def paths(self, treeish: str) -> list[str]:
+        """Every path in a tree. This costs as much as the repository is large."""
+        listing = self.git.run("ls-tree", "-r", "-z", "--name-only", "--full-tree", treeish)
+        return [decode_path(path) for path in fields(listing)]
+
+    def diff(self, old: str, new: str, *, renames: bool = False) -> list[Change]:
+        detection = ["-M", "-l2000"] if renames else ["--no-renames"]
+        return list(parse_raw_diff(self.git.run("diff-tree", "-r", "-z", "--no-abbrev", *detection, old, new)))
+
+    def grep(self, treeish: str, words: Iterable[str], globs: Iterable[str] = ()) -> list[str]:
+        """The paths that hold any of these whole words, among those that match the globs."""
+        options = ["-l", "-z", "-w", "-F", "--text", "--full-name", "-f", "-"]
+        pathspecs = [f":(top,glob){os.fsdecode(encode_path(glob))}" for glob in globs]
+        patterns = "".join(f"{word}\n" for word in words).encode()
+        if not patterns:
+            return []
+        git = self.git.using(GIT_LITERAL_PATHSPECS="0")
+        found = git.run("grep", *options, treeish, "--", *pathspecs, stdin=patterns, accept=(0, 1))
+        return [decode_path(hit.partition(b":")[2]) for hit in fields(found)]
+
+    def _request(self, command: str, name: str) -> tuple[str, int, bytes]:
+        reader = self._reader = self._reader or self.git.spawn("cat-file", "--batch-command")
+        assert reader.stdin
+        assert reader.stdout
+        reader.stdin.write(f"{command} {name}\n".encode())
+        reader.stdin.flush()
+        match reader.stdout.readline().split():
+            case [oid, _, size]:
+                content = reader.stdout.read(int(size) + 1)[:-1] if command == "contents" else b""
+                return oid.decode(), int(size), content
+            case _:
+                raise AccordError(
+                    Code.GIT_FAILED,
+                    f"Git cannot read the object {name}.",
+                    "Run `git fsck` to look for damage, or `git fetch` if this clone is partial.",
+                )
+
+
+def _parse_tree(content: bytes, oid_length: int) -> Iterator[tuple[str, Entry]]:
+    start = 0
+    while start < len(content):
+        name_end = content.index(b"\0", start)
+        mode, _, name = content[start:name_end].partition(b" ")
+        start = name_end + 1 + oid_length
+        yield decode_path(name), Entry(mode.decode().lstrip("0"), content[name_end + 1 : start].hex())
+
+
+def parse_raw_diff(output: bytes) -> Iterator[Change]:
+    records = iter(fields(output))
+    for header in records:
+        old_mode, new_mode, old_oid, new_oid, status = header[1:].split()
+        old_path = decode_path(next(records))
+        path = decode_path(next(records)) if status.startswith(b"R") else old_path
+        yield Change(path, old_path, _entry(old_mode, old_oid), _entry(new_mode, new_oid))
+
+
+def _entry(mode: bytes, oid: bytes) -> Entry | None:
+    return None if mode == _ABSENT_MODE else Entry(mode.decode(), oid.decode())

@@ -1,0 +1,146 @@
+"""Run git with a scrubbed environment and pinned settings. Input and output are bytes."""
+
+import os
+import re
+import subprocess
+from collections.abc import Container, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from accord.errors import AccordError, Code
+
+TIMEOUT_SECONDS = 300
+
+# A hook inherits GIT_DIR, GIT_INDEX_FILE and more, and they beat the working directory.
+# These are kept, since they say where git, its settings and its credentials are.
+_KEPT_VARIABLES = (
+    "GIT_ALLOW_PROTOCOL",
+    "GIT_ASKPASS",
+    "GIT_CEILING_DIRECTORIES",
+    "GIT_COMMITTER_EMAIL",
+    "GIT_COMMITTER_NAME",
+    "GIT_CONFIG_COUNT",
+    "GIT_CONFIG_GLOBAL",
+    "GIT_CONFIG_KEY_",
+    "GIT_CONFIG_NOSYSTEM",
+    "GIT_CONFIG_SYSTEM",
+    "GIT_CONFIG_VALUE_",
+    "GIT_EXEC_PATH",
+    "GIT_HTTP_",
+    "GIT_PROXY_",
+    "GIT_SSH",
+    "GIT_SSL_",
+)
+_PINNED_VARIABLES = {
+    "GIT_LITERAL_PATHSPECS": "1",
+    "GIT_NO_REPLACE_OBJECTS": "1",
+    "GIT_OPTIONAL_LOCKS": "0",
+    "GIT_TERMINAL_PROMPT": "0",
+    "LC_MESSAGES": "C",
+}
+_PINNED_SETTINGS = (
+    "core.hooksPath=/dev/null",
+    "core.fsmonitor=false",
+    "core.splitIndex=false",
+    "submodule.recurse=false",
+    "gc.auto=0",
+    "maintenance.auto=false",
+    "color.ui=false",
+    "log.showSignature=false",
+    "diff.renames=true",
+    "merge.renames=true",
+    "merge.directoryRenames=conflict",
+    "merge.conflictStyle=merge",
+)
+_PROGRAM = ("git", *(word for setting in _PINNED_SETTINGS for word in ("-c", setting)))
+
+
+class Output(NamedTuple):
+    status: int
+    stdout: bytes
+    stderr: bytes
+
+    @property
+    def complaint(self) -> str:
+        """Git's own words, to relay to a person. They differ between versions, so never match on them."""
+        return self.stderr.decode(errors="replace").strip()
+
+
+class Git:
+    """Git, as run in one directory."""
+
+    def __init__(self, directory: Path, variables: Mapping[str, str] | None = None) -> None:
+        self.directory = directory
+        self._variables = dict(variables or {})
+
+    def at(self, directory: Path) -> "Git":
+        return Git(directory, self._variables)
+
+    def using(self, **variables: str) -> "Git":
+        return Git(self.directory, self._variables | variables)
+
+    def spawn(self, *arguments: str) -> "subprocess.Popen[bytes]":
+        inherited = {
+            name: value
+            for name, value in os.environ.items()
+            if not name.startswith("GIT_") or name.startswith(_KEPT_VARIABLES)
+        }
+        try:
+            return subprocess.Popen(
+                [*_PROGRAM, "-C", self.directory, *arguments],
+                env=inherited | _PINNED_VARIABLES | self._variables,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+            )
+        except FileNotFoundError:
+            raise AccordError(Code.GIT_FAILED, "Git is not on the PATH.", "Install Git 2.39 or later.") from None
+
+    def attempt(self, *arguments: str, stdin: bytes = b"") -> Output:
+        """Run a command whose exit status is an answer."""
+        with self.spawn(*arguments) as process:
+            try:
+                stdout, stderr = process.communicate(stdin, TIMEOUT_SECONDS)
+            except subprocess.TimeoutExpired:
+                process.terminate()  # Unlike SIGKILL, this lets git remove its lock files.
+                raise AccordError(
+                    Code.GIT_FAILED,
+                    f"`git {_subcommand(arguments)}` took over {TIMEOUT_SECONDS} seconds in {self.directory}.",
+                    "Look for a filter, merge driver or remote that hangs, then try again.",
+                ) from None
+        return Output(process.returncode, stdout, stderr)
+
+    def run(self, *arguments: str, stdin: bytes = b"", accept: Container[int] = (0,)) -> bytes:
+        output = self.attempt(*arguments, stdin=stdin)
+        if output.status not in accept:
+            raise self.failure(_subcommand(arguments), output)
+        return output.stdout
+
+    def text(self, *arguments: str, stdin: bytes = b"", accept: Container[int] = (0,)) -> str:
+        return self.run(*arguments, stdin=stdin, accept=accept).removesuffix(b"\n").decode(errors="replace")
+
+    def failure(self, subcommand: str, output: Output) -> AccordError:
+        return AccordError(
+            Code.GIT_FAILED,
+            f"`git {subcommand}` failed in {self.directory}: {output.complaint}",
+            "Put right what Git reports, then try again.",
+        )
+
+
+def _subcommand(arguments: tuple[str, ...]) -> str:
+    return next(word for word in arguments if not word.startswith("-") and "=" not in word)
+
+
+def fields(output: bytes) -> list[bytes]:
+    """Split the output of a `-z` command."""
+    return output.split(b"\0")[:-1]
+
+
+def decode_path(raw: bytes) -> str:
+    r"""A file name as text that JSON and SQL can hold. A byte that is not UTF-8 becomes `\xNN`."""
+    return raw.replace(b"\\x", b"\\x5cx").decode(errors="backslashreplace")
+
+
+def encode_path(path: str) -> bytes:
+    """The inverse of `decode_path`."""
+    return re.sub(rb"\\x([0-9a-f]{2})", lambda escape: bytes([int(escape[1], 16)]), path.encode())
