@@ -1,11 +1,24 @@
-"""Path patterns in settings, which follow the rules of `.gitignore`."""
+"""What a path says of a file: patterns in settings, and the files that tools rewrite."""
 
+import re
 from collections.abc import Callable, Sequence
+
+_LOCK_FILE = re.compile(r"(^|/)([^/]+\.lockb?|[^/]+-lock\.(json|yaml)|npm-shrinkwrap\.json|go\.sum|[^/]+\.lockfile)$")
+_CHANGELOG = re.compile(r"(?i)(^|/)(change[-_]?log|changes|history|news|release[-_]?notes)(\.(md|rst|txt|adoc))?$")
 
 
 def path_matcher(patterns: Sequence[str]) -> Callable[[str], bool]:
+    """Patterns follow the rules of `.gitignore`."""
     if not patterns:
         return lambda _path: False
     from pathspec import GitIgnoreSpec  # Slow to import, and most settings have no pattern.
 
     return GitIgnoreSpec.from_lines(patterns).match_file
+
+
+def is_lock_file(path: str) -> bool:
+    return bool(_LOCK_FILE.search(path))
+
+
+def is_changelog(path: str) -> bool:
+    return bool(_CHANGELOG.search(path))

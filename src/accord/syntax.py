@@ -1,0 +1,53 @@
+"""Which tree-sitter grammar reads which file. A grammar is loaded when it is first needed."""
+
+from __future__ import annotations
+
+import importlib
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from tree_sitter import Language, Tree
+
+
+class Grammar(NamedTuple):
+    name: str
+    module: str
+    suffixes: tuple[str, ...]
+    entry_point: str = "language"
+
+    @property
+    def language(self) -> Language:
+        return _load(self)
+
+    def parse(self, source: bytes) -> Tree:
+        from tree_sitter import Parser
+
+        return Parser(self.language).parse(source)
+
+
+GRAMMARS = (
+    Grammar("python", "tree_sitter_python", ("py", "pyi")),
+    Grammar("typescript", "tree_sitter_typescript", ("ts", "mts", "cts"), "language_typescript"),
+    Grammar("tsx", "tree_sitter_typescript", ("tsx",), "language_tsx"),
+    Grammar("javascript", "tree_sitter_javascript", ("js", "jsx", "mjs", "cjs")),
+    Grammar("go", "tree_sitter_go", ("go",)),
+    Grammar("java", "tree_sitter_java", ("java",)),
+    Grammar("rust", "tree_sitter_rust", ("rs",)),
+    Grammar("json", "tree_sitter_json", ("json",)),
+    Grammar("toml", "tree_sitter_toml", ("toml",)),
+    Grammar("yaml", "tree_sitter_yaml", ("yaml", "yml")),
+)
+_BY_SUFFIX = {suffix: grammar for grammar in GRAMMARS for suffix in grammar.suffixes}
+
+
+def grammar_for(path: str) -> Grammar | None:
+    _, dot, suffix = path.rpartition(".")
+    return _BY_SUFFIX.get(suffix) if dot else None
+
+
+@cache
+def _load(grammar: Grammar) -> Language:
+    from tree_sitter import Language
+
+    return Language(getattr(importlib.import_module(grammar.module), grammar.entry_point)())
