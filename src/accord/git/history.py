@@ -1,6 +1,13 @@
-"""Ask about ancestry."""
+"""Ask about ancestry, and whether work has reached a branch."""
 
+from collections.abc import Container, Iterable
+from typing import NamedTuple
+
+from accord.git.merge import Merger
 from accord.git.process import Git
+
+_PATCH = ("diff-tree", "-p", "--no-renames", "--full-index")
+MAX_COMMITS_SEARCHED = 500
 
 
 def merge_bases(git: Git, one: str, other: str) -> list[str]:
@@ -9,7 +16,80 @@ def merge_bases(git: Git, one: str, other: str) -> list[str]:
 
 
 def is_ancestor(git: Git, ancestor: str, descendant: str) -> bool:
-    output = git.attempt("merge-base", "--is-ancestor", ancestor, descendant)
-    if output.status > 1:
-        raise git.failure("merge-base", output)
-    return output.status == 0
+    """False too if the ancestor has been pruned."""
+    return git.attempt("merge-base", "--is-ancestor", ancestor, descendant).status == 0
+
+
+def why_unrelated(git: Git) -> str:
+    if git.text("rev-parse", "--is-shallow-repository") == "true":
+        return "no common ancestor in this shallow clone; `git fetch --unshallow` brings the rest"
+    return "no common ancestor"
+
+
+class Fork(NamedTuple):
+    """A branch's own commits, oldest first, and the commits that they grew from: none for an unrelated history."""
+
+    commits: list[str]
+    bases: list[str]
+
+
+class Unmerged:
+    """The commits of many branches that a target lacks, from one walk of the history."""
+
+    def __init__(self, git: Git, target: str, tips: Iterable[str]) -> None:
+        self._git = git
+        wanted = "".join(f"{tip}\n" for tip in (f"^{target}", *tips)).encode()
+        listing = git.text("rev-list", "--parents", "--topo-order", "--reverse", "--stdin", stdin=wanted)
+        self.parents = {commit: parents for commit, *parents in map(str.split, listing.splitlines())}
+        self._order = {commit: position for position, commit in enumerate(self.parents)}
+
+    def fork(self, tip: str, landed: Container[str] = ()) -> Fork:
+        """`landed` holds commits whose work the target has under other ids, as after a rebase or a squash."""
+        commits = self._reachable([tip])
+        commits -= self._reachable(commit for commit in commits if commit in landed)
+        if not commits:
+            return Fork([], [tip])
+        bases = {parent for commit in commits for parent in self.parents[commit]} - commits
+        if len(bases) > 1:
+            bases = set(self._git.text("merge-base", "--independent", *bases).split())
+        return Fork(sorted(commits, key=self._order.__getitem__), sorted(bases))
+
+    def _reachable(self, tips: Iterable[str]) -> set[str]:
+        found, pending = set(), list(tips)
+        while pending:
+            commit = pending.pop()
+            if commit in self.parents and commit not in found:
+                found.add(commit)
+                pending += self.parents[commit]
+        return found
+
+
+def patch_id(git: Git, base: str, commit: str) -> str:
+    """Names a diff, whatever it is rebased onto. White space counts."""
+    return git.text("patch-id", "--verbatim", stdin=git.run(*_PATCH, base, commit)).partition(" ")[0]
+
+
+def has_landed(merger: Merger, commit: str, target: str) -> bool:
+    """Whether the target holds a commit's work: as an ancestor, or by content after a squash or a rebase."""
+    objects, git = merger.objects, merger.objects.git
+    bases = merge_bases(git, commit, target)
+    if not bases or bases == [target] or bases == [commit]:
+        return bases == [commit]
+    merge = merger.merge(target, commit)
+    if merge.clean:
+        return merge.tree == objects.tree_of(target)
+    # The target may have taken the work, and changed those lines again since.
+    paths = [change.path for change in objects.diff(bases[0], commit)]
+    arrived = _patch_ids(git, bases[0], target, paths)
+    if patch_id(git, bases[0], commit) in arrived:
+        return True
+    has_merges = bool(git.text("rev-list", "--merges", "-1", f"{bases[0]}..{commit}"))
+    own = _patch_ids(git, bases[0], commit, [], limit=-1)
+    return bool(own) and not has_merges and own <= arrived
+
+
+def _patch_ids(git: Git, base: str, tip: str, paths: list[str], limit: int = MAX_COMMITS_SEARCHED) -> set[str]:
+    request = "".join(f"{line}\n" for line in (f"{base}..{tip}", "--", *paths)).encode()
+    commits = git.run("rev-list", "--no-merges", f"--max-count={limit}", "--stdin", stdin=request)
+    listing = git.text("patch-id", "--verbatim", stdin=git.run(*_PATCH, "--stdin", stdin=commits))
+    return {line.partition(" ")[0] for line in listing.splitlines()}

@@ -39,7 +39,6 @@ _PINNED_VARIABLES = {
     "LC_MESSAGES": "C",
 }
 _PINNED_SETTINGS = (
-    "core.hooksPath=/dev/null",
     "core.fsmonitor=false",
     "core.splitIndex=false",
     "submodule.recurse=false",
@@ -53,6 +52,7 @@ _PINNED_SETTINGS = (
     "merge.conflictStyle=merge",
 )
 _PROGRAM = ("git", *(word for setting in _PINNED_SETTINGS for word in ("-c", setting)))
+_NO_HOOKS = ("-c", "core.hooksPath=/dev/null")
 
 
 class Output(NamedTuple):
@@ -66,18 +66,29 @@ class Output(NamedTuple):
         return self.stderr.decode(errors="replace").strip()
 
 
-class Git:
+class Git(NamedTuple):
     """Git, as run in one directory."""
 
-    def __init__(self, directory: Path, variables: Mapping[str, str] | None = None) -> None:
-        self.directory = directory
-        self._variables = dict(variables or {})
+    directory: Path
+    variables: Mapping[str, str] = {}
+    runs_hooks: bool = False
+    held_locks: tuple[int, ...] | None = None
 
     def at(self, directory: Path) -> "Git":
-        return Git(directory, self._variables)
+        return self._replace(directory=directory)
 
     def using(self, **variables: str) -> "Git":
-        return Git(self.directory, self._variables | variables)
+        return self._replace(variables={**self.variables, **variables})
+
+    def with_hooks(self) -> "Git":
+        return self._replace(runs_hooks=True)
+
+    def shielded(self, *locks: int) -> "Git":
+        """Git that finishes, holding these locks, even if our process group is killed.
+
+        A git killed halfway through a write leaves lock files and a half-updated checkout behind.
+        """
+        return self._replace(held_locks=(*(self.held_locks or ()), *locks))
 
     def spawn(self, *arguments: str) -> "subprocess.Popen[bytes]":
         inherited = {
@@ -87,8 +98,10 @@ class Git:
         }
         try:
             return subprocess.Popen(
-                [*_PROGRAM, "-C", self.directory, *arguments],
-                env=inherited | _PINNED_VARIABLES | self._variables,
+                [*_PROGRAM, *(() if self.runs_hooks else _NO_HOOKS), "-C", self.directory, *arguments],
+                env={**inherited, **_PINNED_VARIABLES, **self.variables},
+                start_new_session=self.held_locks is not None,
+                pass_fds=self.held_locks or (),
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,

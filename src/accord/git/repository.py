@@ -1,0 +1,92 @@
+"""Find a repository, and resolve names in it."""
+
+import os
+from functools import cached_property
+from pathlib import Path
+
+from accord.errors import AccordError, Code
+from accord.git.process import Git
+from accord.git.worktrees import Worktree, list_worktrees
+
+_USUAL_DEFAULT_BRANCHES = ("main", "master", "trunk")
+_REMOTE_HEAD = "refs/remotes/origin/HEAD"
+
+
+class Repository:
+    """`git` acts on what all worktrees share. `checkout` is the worktree that the caller is in, if any."""
+
+    def __init__(self, directory: Path) -> None:
+        if not directory.is_dir():
+            raise AccordError(Code.INVALID_INPUT, f"{directory} is not a folder.", "Give `-C` a repository's folder.")
+        self.here = Git(directory)
+        questions = ("--git-common-dir", "--git-dir", "--show-toplevel")
+        output = self.here.attempt("rev-parse", "--path-format=absolute", *questions)
+        # In a bare repository git answers the first two, and then fails.
+        answers = [Path(os.fsdecode(line)) for line in output.stdout.splitlines()]
+        if len(answers) < 2:
+            raise AccordError(
+                Code.NOT_A_REPOSITORY,
+                f"{directory} is not in a Git repository that can be opened. Git says: {output.complaint}",
+                "Run Accord inside a repository, or name one with `-C DIR`.",
+            )
+        self.common_dir, git_dir = answers[:2]
+        self.checkout = answers[2] if len(answers) > 2 else None
+        self.in_linked_worktree = git_dir != self.common_dir
+        self.git = Git(self.common_dir, {"GIT_DIR": str(self.common_dir)})
+
+    @property
+    def state_dir(self) -> Path:
+        return self.common_dir / "accord"
+
+    @cached_property
+    def main_checkout(self) -> Path | None:
+        """None for a bare repository."""
+        if self.checkout and not self.in_linked_worktree:
+            return self.checkout
+        if elsewhere := self.setting("core.worktree"):  # As in a submodule.
+            return (self.common_dir / elsewhere).resolve()
+        is_bare = self.common_dir.name != ".git" or self.setting("core.bare", "bool") == "true"
+        return None if is_bare else self.common_dir.parent
+
+    def worktrees(self) -> list[Worktree]:
+        return list_worktrees(self.git, self.common_dir, self.main_checkout)
+
+    def setting(self, name: str, kind: str | None = None) -> str | None:
+        options = [f"--type={kind}"] if kind else []
+        return self.git.text("config", *options, "--get", name, accept=(0, 1)) or None
+
+    def branches(self) -> dict[str, str]:
+        """Each local branch's commit, by its short name."""
+        listing = self.git.text("for-each-ref", "--format=%(refname:lstrip=2) %(objectname)", "refs/heads")
+        return dict(line.split(" ") for line in listing.split("\n") if line)
+
+    def current_branch(self) -> str | None:
+        return self.here.text("symbolic-ref", "-q", "HEAD", accept=(0, 1)).removeprefix("refs/heads/") or None
+
+    def default_branch(self) -> str:
+        candidates = [f"refs/heads/{name}" for name in _USUAL_DEFAULT_BRANCHES]
+        remote_head = self.git.text("symbolic-ref", "-q", _REMOTE_HEAD, accept=(0, 1, 128))
+        if remote_head:
+            candidates.insert(0, remote_head.replace("refs/remotes/origin/", "refs/heads/"))
+        existing = self.git.text("for-each-ref", "--format=%(refname)", *candidates).split()
+        name = next((name for name in candidates if name in existing), None)
+        name = name or self.git.text("symbolic-ref", "-q", "HEAD", accept=(0, 1))
+        if not name:
+            raise AccordError(
+                Code.INVALID_INPUT,
+                "No branch is plainly the target: there is no `main`, and the main checkout's HEAD is detached.",
+                'Name it in accord.toml: target = "BRANCH"',
+            )
+        return name.removeprefix("refs/heads/")
+
+    def find_commit(self, revision: str) -> str | None:
+        """Resolve a revision as the caller's worktree sees it, so that `HEAD` is theirs."""
+        arguments = ("rev-parse", "--quiet", "--verify", "--end-of-options", f"{revision}^{{commit}}")
+        return self.here.text(*arguments, accept=(0, 1, 128)) or None
+
+    def commit(self, revision: str) -> str:
+        if found := self.find_commit(f"refs/heads/{revision}") or self.find_commit(revision):
+            return found
+        raise AccordError(
+            Code.NOT_FOUND, f"`{revision}` is not a branch or commit here.", "`git branch --all` lists the branches."
+        )

@@ -1,0 +1,34 @@
+"""What differs between a worktree and its HEAD."""
+
+from typing import NamedTuple
+
+from accord.git.process import Git, fields
+
+_FIELDS_BEFORE_PATH = {b"1": 8, b"u": 10, b"?": 1, b"!": 1}
+
+
+class Edit(NamedTuple):
+    path: bytes
+    record: bytes
+
+    @property
+    def is_untracked(self) -> bool:
+        return self.record.startswith(b"?")
+
+    @property
+    def is_ignored(self) -> bool:
+        return self.record.startswith(b"!")
+
+    @property
+    def is_only_staged(self) -> bool:
+        return self.record.startswith(b"1") and self.record[3:4] == b"."
+
+
+def read_status(git: Git, *, ignored: bool = False) -> list[Edit]:
+    """Takes no lock. Edits inside a submodule are not seen, and an ignored folder is one entry, ending in `/`."""
+    # The untracked cache serves `-uall` only if that is also the setting.
+    settings = ("-c", "core.untrackedCache=true", "-c", "status.showUntrackedFiles=all")
+    options = ["--porcelain=v2", "-z", "-uall", "--no-renames", "--ignore-submodules=dirty"]
+    output = git.run(*settings, "status", *options, *(["--ignored=matching"] if ignored else []))
+    records = (record for record in fields(output) if not record.startswith(b"#"))
+    return [Edit(record.split(b" ", _FIELDS_BEFORE_PATH[record[:1]])[-1], record) for record in records]

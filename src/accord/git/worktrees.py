@@ -1,0 +1,75 @@
+"""List worktrees, and what Git is in the middle of in each."""
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+from accord.git.process import Git
+
+_MARKERS = {
+    "rebase-merge": "rebase",
+    "rebase-apply": "rebase",
+    "MERGE_HEAD": "merge",
+    "CHERRY_PICK_HEAD": "cherry-pick",
+    "REVERT_HEAD": "revert",
+    "BISECT_START": "bisect",
+}
+_FILES_NAMING_A_BRANCH = ("rebase-merge/head-name", "rebase-apply/head-name", "BISECT_START")
+
+
+class Worktree(NamedTuple):
+    path: Path
+    git_dir: Path | None  # None if the folder was moved or deleted.
+    head: str | None  # None before the first commit.
+    branch: str | None  # Also the branch that a paused rebase or bisect will return to.
+    in_progress: str | None
+    is_main: bool
+    is_locked: bool
+
+    @property
+    def git(self) -> Git:
+        return Git(self.path, {"GIT_DIR": str(self.git_dir), "GIT_WORK_TREE": str(self.path)})
+
+
+def list_worktrees(git: Git, common_dir: Path, main_checkout: Path | None) -> list[Worktree]:
+    worktrees = []
+    records = git.run("worktree", "list", "--porcelain", "-z").split(b"\0\0")[:-1]
+    for position, record in enumerate(records):
+        facts = dict(os.fsdecode(line).partition(" ")[::2] for line in record.split(b"\0"))
+        if position > 0:
+            path = Path(facts["worktree"])
+            worktrees.append(_describe(path, _linked_git_dir(path), facts, is_main=False))
+        elif main_checkout:
+            worktrees.append(_describe(main_checkout, common_dir, facts, is_main=True))
+    return worktrees
+
+
+def _linked_git_dir(path: Path) -> Path | None:
+    try:
+        return path / os.fsdecode((path / ".git").read_bytes().removeprefix(b"gitdir: ").rstrip(b"\r\n"))
+    except OSError:
+        return None
+
+
+def _describe(path: Path, git_dir: Path | None, facts: dict[str, str], *, is_main: bool) -> Worktree:
+    present = {entry.name for entry in os.scandir(git_dir)} if git_dir and git_dir.is_dir() else set()
+    in_progress = next((activity for marker, activity in _MARKERS.items() if marker in present), None)
+    branch = facts.get("branch") or (_paused_branch(git_dir) if git_dir and in_progress else None)
+    head = facts.get("HEAD", "")
+    return Worktree(
+        path=path,
+        git_dir=git_dir if present else None,
+        head=head if head.strip("0") else None,
+        branch=os.fsencode(branch).decode(errors="replace").removeprefix("refs/heads/") if branch else None,
+        in_progress=in_progress,
+        is_main=is_main,
+        is_locked="locked" in facts,
+    )
+
+
+def _paused_branch(git_dir: Path) -> str | None:
+    for name in _FILES_NAMING_A_BRANCH:
+        if (git_dir / name).is_file():
+            branch = os.fsdecode((git_dir / name).read_bytes()).strip()
+            return None if branch == "detached HEAD" else branch
+    return None
