@@ -1,0 +1,76 @@
+"""What is particular to SQLite. All other SQL keeps to what PostgreSQL speaks too."""
+
+import sqlite3
+import time
+from pathlib import Path
+
+import msgspec
+
+from accord.errors import AccordError, Code
+
+BUSY_SECONDS = 30
+NOW = "SELECT strftime('%Y-%m-%dT%H:%M:%fZ', 'now') AS now"
+BEGIN_WRITING = "BEGIN IMMEDIATE"
+
+sqlite3.register_converter("JSON", msgspec.json.decode)
+sqlite3.register_converter("BOOLEAN", lambda value: value != b"0")
+
+
+def connect(file: Path | None) -> sqlite3.Connection:
+    """With no file, an empty store that is gone when it closes."""
+    connection = sqlite3.connect(
+        file or ":memory:", timeout=BUSY_SECONDS, isolation_level=None, detect_types=sqlite3.PARSE_DECLTYPES
+    )
+    connection.execute("PRAGMA foreign_keys = ON")
+    return connection
+
+
+def schema_version(connection: sqlite3.Connection) -> int | None:
+    """0 for an empty database, None for another program's."""
+    tables = {name for (name,) in connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'")}
+    if "schema_version" not in tables:
+        return None if tables else 0
+    version: int = connection.execute("SELECT version FROM schema_version").fetchone()[0]
+    return version
+
+
+def share(connection: sqlite3.Connection) -> None:
+    """Let readers and a writer work at once. Switching can meet a lock that SQLite does not wait for."""
+    deadline = time.monotonic() + BUSY_SECONDS
+    while True:
+        try:
+            connection.execute("PRAGMA journal_mode = WAL")
+            return
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+            time.sleep(0.01)
+
+
+def back_up(file: Path, copy: Path) -> None:
+    source, destination = sqlite3.connect(file, timeout=BUSY_SECONDS), sqlite3.connect(copy)
+    try:
+        source.backup(destination)
+    finally:
+        source.close()
+        destination.close()
+
+
+def statements(script: str) -> list[str]:
+    """`executescript` commits first, so a migration is run statement by statement."""
+    complete, pending = [], ""
+    for line in script.splitlines(keepends=True):
+        pending += line
+        if sqlite3.complete_statement(pending):
+            complete.append(pending)
+            pending = ""
+    return complete
+
+
+def unavailable(file: Path | None, error: Exception) -> AccordError:
+    return AccordError(
+        Code.STORE_UNAVAILABLE,
+        f"The store at {file} cannot be used: {error}.",
+        "Check that its folder can be written and its disk has room, or name another file with `--db`.",
+        "If the file is damaged, move it aside and Accord starts a new one. No code is kept in it.",
+    )
