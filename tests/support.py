@@ -1,7 +1,48 @@
-"""Real repositories for tests."""
+"""Real repositories, and the real command line, for tests."""
 
+import contextlib
+import io
+import json
+import os
 import subprocess
+import sys
 import textwrap
+from typing import NamedTuple
+from unittest import mock
+
+from accord.interfaces.cli.main import run
+
+ACCORD = [sys.executable, "-m", "accord"]
+
+
+class Reply(NamedTuple):
+    status: int
+    stdout: str
+    stderr: str
+
+    @property
+    def data(self):
+        envelope = json.loads(self.stdout)
+        assert envelope["ok"], envelope["error"]
+        return envelope["data"]
+
+    @property
+    def error(self):
+        envelope = json.loads(self.stdout)
+        assert (envelope["ok"], self.status) == (False, 2), envelope
+        return envelope["error"]
+
+
+def cli(*arguments, **variables):
+    """Run the command line in this process, which is ten times as quick as starting one."""
+    stdout, stderr = (io.TextIOWrapper(io.BytesIO(), encoding="utf-8", write_through=True) for _ in range(2))
+    with (
+        contextlib.redirect_stdout(stdout),
+        contextlib.redirect_stderr(stderr),
+        mock.patch.dict(os.environ, variables),
+    ):
+        status = run([str(argument) for argument in arguments])
+    return Reply(status, stdout.buffer.getvalue().decode(), stderr.buffer.getvalue().decode())
 
 
 class Repo:
@@ -48,3 +89,12 @@ class Repo:
         path = self.path.parent / branch
         self.git("worktree", "add", "--quiet", "-b", branch, path, start)
         return Repo(path)
+
+    def accord(self, *arguments, **variables):
+        """`accord --json …` here. Keyword arguments are environment variables."""
+        return cli("-C", self.path, "--json", *arguments, **variables)
+
+    def screen(self, *arguments, **variables):
+        """What a person sees."""
+        reply = cli("-C", self.path, *arguments, **variables)
+        return reply.stdout + reply.stderr

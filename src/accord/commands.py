@@ -1,0 +1,128 @@
+"""Run a project's own command, such as a check, so that it cannot outlive its caller or flood its memory."""
+
+import contextlib
+import os
+import re
+import selectors
+import signal
+import subprocess
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+TAIL_BYTES = 16_384
+NOT_FOUND_STATUS = 127
+_POLL_SECONDS = 0.05
+_GRACE_SECONDS = 2
+
+_CREDENTIAL_NAME = re.compile(
+    r"(?i)TOKEN|SECRET|PASSW|PASSPHRASE|CREDENTIAL|APIKEY|ASKPASS|COOKIE|WEBHOOK|KUBECONFIG|NETRC|_PWD$"
+    r"|(^|_)(KEYS?|AUTH|AUTHORIZATION|PASS|PAT|JWT|DSN|BEARER)(_|$)"
+)
+_CREDENTIAL_VALUE = re.compile(r"://[^/\s@]+@|PRIVATE KEY|(?i:password|accountkey)=")
+
+
+class Outcome(NamedTuple):
+    exit_code: int | None  # None if it timed out.
+    stdout: str
+    stderr: str
+    duration_ms: int
+
+
+def as_argv(command: str | Sequence[str]) -> list[str]:
+    """A string goes to the shell, a list does not."""
+    return ["/bin/sh", "-c", command] if isinstance(command, str) else list(command)
+
+
+def environment_without_credentials(pass_env: Iterable[str] = ()) -> dict[str, str]:
+    """Our environment, less Git's and Accord's variables, and anything like a credential that is not named."""
+    named = set(pass_env)
+    return {
+        name: value
+        for name, value in os.environ.items()
+        if not name.startswith(("GIT_", "ACCORD_"))
+        and (name in named or not (_CREDENTIAL_NAME.search(name) or _CREDENTIAL_VALUE.search(value)))
+    }
+
+
+def run_command(
+    argv: Sequence[str],
+    directory: Path,
+    environment: Mapping[str, str],
+    timeout: float,
+    keep_going: Callable[[], None] = lambda: None,
+) -> Outcome:
+    """Run with an empty stdin, keeping the tail of each stream. `keep_going` is polled, and raises to cancel."""
+    started = time.monotonic()
+    tails = (bytearray(), bytearray())
+    with _process_group() as group:
+        try:
+            process = subprocess.Popen(
+                argv,
+                cwd=directory,
+                env={**environment, "PWD": str(directory)},
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                process_group=group,
+            )
+        except OSError as error:
+            return Outcome(NOT_FOUND_STATUS, "", f"{argv[0]}: {error.strerror}", 0)
+        with process:
+            try:
+                exit_code = _follow(process, tails, started + timeout, keep_going)
+            finally:
+                _end(process, group)
+    stdout, stderr = (tail.decode(errors="replace").replace("\0", "\ufffd") for tail in tails)
+    return Outcome(exit_code, stdout, stderr, round((time.monotonic() - started) * 1000))
+
+
+@contextlib.contextmanager
+def _process_group() -> Iterator[int]:
+    """A group whose leader kills it all when our end of its pipe closes, as it does even if we are killed."""
+    guard = ["/bin/sh", "-c", "trap '' TERM; read _; kill -KILL 0"]
+    quiet = subprocess.DEVNULL
+    with subprocess.Popen(guard, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, process_group=0) as leader:
+        yield leader.pid
+
+
+def _follow(
+    process: "subprocess.Popen[bytes]", tails: Sequence[bytearray], deadline: float, keep_going: Callable[[], None]
+) -> int | None:
+    with selectors.DefaultSelector() as selector:
+        for stream, tail in zip((process.stdout, process.stderr), tails, strict=True):
+            assert stream
+            selector.register(stream, selectors.EVENT_READ, tail)
+        while time.monotonic() < deadline:
+            keep_going()
+            # A child left in the background may hold the pipes open, so their closing is not what we wait for.
+            exit_code = process.poll()
+            if exit_code is not None:
+                _read_available(selector, 0)
+                return exit_code
+            if selector.get_map():
+                _read_available(selector, _POLL_SECONDS)
+            else:
+                with contextlib.suppress(subprocess.TimeoutExpired):
+                    process.wait(_POLL_SECONDS)
+    return None
+
+
+def _read_available(selector: selectors.BaseSelector, wait: float) -> None:
+    for key, _ in selector.select(wait):
+        if chunk := os.read(key.fd, 2**20):
+            key.data.extend(chunk)
+            del key.data[:-TAIL_BYTES]
+        else:
+            selector.unregister(key.fileobj)
+
+
+def _end(process: "subprocess.Popen[bytes]", group: int) -> None:
+    if process.poll() is None:
+        with contextlib.suppress(ProcessLookupError, subprocess.TimeoutExpired):
+            os.killpg(group, signal.SIGTERM)
+            process.wait(_GRACE_SECONDS)
+        process.kill()
+    with contextlib.suppress(ProcessLookupError):
+        os.killpg(group, signal.SIGKILL)

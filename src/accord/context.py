@@ -1,0 +1,170 @@
+"""What one operation works with. Each part is opened on first use, so a command pays only for what it needs."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from contextlib import ExitStack, closing
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from accord.errors import AccordError, Code
+from accord.git.repository import Repository
+from accord.store.database import Store
+
+if TYPE_CHECKING:
+    from accord.cache import Cache
+    from accord.config import Settings
+    from accord.git.objects import Objects
+    from accord.git.scratch import Scratch
+
+
+class Caller(NamedTuple):
+    agent: str | None = None  # The name that the environment gives, if any.
+    is_operator: bool = False
+
+
+class Target(NamedTuple):
+    """The branch that work lands on, where it stands, and the policy committed there."""
+
+    branch: str
+    commit: str
+    policy: Settings
+
+
+class Context(ExitStack):
+    """For one call, in one thread. Closing it closes all that it opened."""
+
+    def __init__(
+        self,
+        directory: Path,
+        db: str | None = None,
+        caller: Caller | None = None,
+        *,
+        read_only: bool = False,
+        progress: Callable[[str], None] = lambda _message: None,
+    ) -> None:
+        """`progress` is told what a long step is doing. It may raise, to cancel the operation."""
+        super().__init__()
+        self.directory = directory
+        self.db = db
+        self.caller = caller or Caller()
+        self.read_only = read_only
+        self.progress = progress
+
+    def require_operator(self, act: str) -> None:
+        if not self.caller.is_operator:
+            raise AccordError(
+                Code.FORBIDDEN,
+                f"Only the operator may {act}, and this call comes from an agent.",
+                "Tell the person who runs this repository what is in your way.",
+            )
+
+    @cached_property
+    def repository(self) -> Repository:
+        return Repository(self.directory)
+
+    @cached_property
+    def has_repository(self) -> bool:
+        """With `--db`, plans and messages need none."""
+        try:
+            return bool(self.repository)
+        except AccordError:
+            if self.db:
+                return False
+            raise
+
+    @cached_property
+    def store_file(self) -> Path:
+        if self.db and "://" in self.db:
+            raise AccordError(
+                Code.INVALID_INPUT, "The store must be a SQLite file, not a URL.", "Give `--db` or ACCORD_DB a path."
+            )
+        return self.directory / Path(self.db).expanduser() if self.db else self.repository.state_dir / "accord.db"
+
+    @cached_property
+    def store(self) -> Store:
+        """Nothing is created before the first write: until then, a reader sees an empty store."""
+        if self.read_only and not self.store_file.exists():
+            return self.enter_context(closing(Store(None)))
+        try:
+            self.store_file.parent.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            from accord.store.sqlite import unavailable
+
+            raise unavailable(self.store_file, error) from None
+        return self.enter_context(closing(Store(self.store_file)))
+
+    @cached_property
+    def objects(self) -> Objects:
+        from accord.git.objects import Objects
+
+        return self.enter_context(closing(Objects(self.repository.git)))
+
+    @cached_property
+    def cache_dir(self) -> Path:
+        """Private to the user, since it holds copies of untracked files. Temporary where `.git` is read-only."""
+        state_dir = self.repository.state_dir
+        folder = state_dir / "cache"
+        try:
+            if state_dir.exists() or not self.read_only:
+                folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError:
+            pass
+        if os.access(folder, os.W_OK):
+            return folder
+        import tempfile
+
+        return Path(self.enter_context(tempfile.TemporaryDirectory(prefix="accord-")))
+
+    @cached_property
+    def cache(self) -> Cache:
+        from accord.cache import Cache
+
+        return self.enter_context(closing(Cache(self.cache_dir / "cache.db")))
+
+    @cached_property
+    def scratch(self) -> Scratch:
+        from accord.git.scratch import Scratch
+
+        return Scratch(self.cache_dir, self.repository.common_dir)
+
+    @cached_property
+    def settings(self) -> Settings:
+        """The operator's copy: the main checkout's file, committed or not. The gate reads `Target.policy` instead."""
+        from accord.config import FILE_NAME, MAX_BYTES, parse_settings
+
+        checkout = self.repository.main_checkout
+        if checkout and (checkout / FILE_NAME).is_file():
+            with (checkout / FILE_NAME).open("rb") as file:
+                return parse_settings(file.read(MAX_BYTES + 1), str(checkout / FILE_NAME))
+        commit = self.repository.find_commit(f"refs/heads/{self._default_branch}")
+        return self.settings_at(commit, self._default_branch) if commit else parse_settings(None, FILE_NAME)
+
+    def settings_at(self, treeish: str, name: str) -> Settings:
+        from accord.config import FILE_NAME, parse_settings
+
+        return parse_settings(self.objects.read_file(treeish, FILE_NAME), f"{FILE_NAME} on `{name}`")
+
+    @cached_property
+    def target_branch(self) -> str:
+        return self.settings.target or self._default_branch
+
+    def target(self, branch: str | None = None) -> Target:
+        """Read afresh at each call, since the branch moves."""
+        branch = branch or self.target_branch
+        commit = self.repository.find_commit(f"refs/heads/{branch}")
+        if commit:
+            return Target(branch, commit, self.settings_at(commit, branch))
+        if not self.repository.branches():
+            raise AccordError(Code.INVALID_INPUT, f"`{branch}` has no commit yet.", "Make a first commit.")
+        raise AccordError(
+            Code.NOT_FOUND,
+            f"The target branch `{branch}` does not exist.",
+            'Create it, or name another in accord.toml: target = "BRANCH"',
+        )
+
+    @cached_property
+    def _default_branch(self) -> str:
+        return self.repository.default_branch()

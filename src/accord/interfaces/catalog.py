@@ -1,0 +1,45 @@
+"""Which modules define which commands, so that one command loads only its own."""
+
+from importlib import import_module
+from typing import NamedTuple
+
+from accord.operations import REGISTRY, Operation
+
+
+class Group(NamedTuple):
+    summary: str
+    modules: tuple[str, ...]
+
+
+GROUPS = {
+    "check": Group("Find collisions among worktrees and the target branch", ("workflows.check",)),
+    "land": Group("Test the merged tree, and move the target branch to it", ("landing.operations",)),
+    "status": Group("Show who is changing what", ("workflows.status",)),
+    "checks": Group("Name the commands that a tree must pass to land", ("checks.operations",)),
+    "demo": Group("See the whole story in a scratch repository", ("interfaces.demo",)),
+    "workspace": Group("Make, list, remove and restore ready worktrees", ("workspaces.operations",)),
+    "cleanup": Group("Recycle workspaces whose work has landed", ("workspaces.operations",)),
+    "queue": Group("See and steer the merge queue", ("landing.operations",)),
+    "retry": Group("Queue a returned change again", ("landing.operations",)),
+    "agent": Group("Register and list agents", ("coordination.agent_operations",)),
+    "intent": Group("Say what you plan to do, and hear what it collides with", ("coordination.planning",)),
+    "work": Group("Claim, start, find, adopt and discard work", ("coordination.work", "workflows.status")),
+    "conflicts": Group("Check, list and settle findings", ("coordination.settling", "workflows.check")),
+    "coordinate": Group("Send and read messages", ("coordination.agent_operations",)),
+    "changeset": Group("Publish, verify, approve and accept a change", ("landing.changeset_operations",)),
+    "graph": Group("Draw agents, plans, changes and findings", ("coordination.graph",)),
+    "events": Group("List and audit the history of the store", ("coordination.history",)),
+    "doctor": Group("Say what is wrong with this set-up", ("workflows.doctor",)),
+    "merge-file": Group("Merge one file by its syntax, as a Git merge driver", ("workflows.merge_file",)),
+    "mcp": Group("Serve the operations to an agent, over MCP on stdio", ("interfaces.mcp.command",)),
+}
+
+
+def load_group(word: str) -> dict[str, Operation]:
+    for module in GROUPS[word].modules:
+        import_module(f"accord.{module}")
+    return {command: each for command, each in REGISTRY.items() if command.partition(" ")[0] == word}
+
+
+def load_all() -> list[Operation]:
+    return [each for word in GROUPS for each in load_group(word).values()]

@@ -1,0 +1,149 @@
+"""Find the command, call its operation, and print the result."""
+
+import os
+import signal
+import sys
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from accord import __version__
+from accord.context import Caller, Context
+from accord.errors import AccordError, Code, did_you_mean
+from accord.interfaces.catalog import GROUPS, load_group
+from accord.interfaces.cli.arguments import Parser
+from accord.interfaces.cli.terminal import ProgressLine, printable, styled
+from accord.operations import Operation
+
+YES, NO, ERROR, INTERRUPTED = 0, 1, 2, 130
+
+# What the agent clients set in the shells that they give their models.
+_AGENT_SHELL_MARKS = ("CLAUDECODE", "CODEX_THREAD_ID", "CODEX_SANDBOX", "GEMINI_CLI", "CURSOR_AGENT", "OPENCODE")
+
+
+def run(argv: list[str]) -> int:
+    as_json = "--json" in (argv[: argv.index("--")] if "--" in argv else argv)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that what is open gets closed.
+    try:
+        return _dispatch(list(argv), as_json)
+    except AccordError as error:
+        if os.environ.get("ACCORD_DEBUG"):
+            sys.excepthook(type(error), error, error.__traceback__)
+        _print_error(error, as_json)
+        return ERROR
+    except KeyboardInterrupt:
+        return INTERRUPTED
+
+
+def _dispatch(argv: list[str], as_json: bool) -> int:
+    word = _take_word(argv)
+    if word == "help":
+        word = _take_word(argv)
+        argv.append("--help")
+    if word is None:
+        _print(f"accord {__version__}" if "--version" in argv else _overview(argv))
+        return YES
+    if word not in GROUPS:
+        raise AccordError(Code.INVALID_INPUT, f"`{word}` is not a command.", did_you_mean(word, GROUPS))
+    operations = load_group(word)
+    operation = _choose(word, operations, argv)
+    if operation is None:
+        _print(_listing(f"accord {word} COMMAND", {name: each.summary for name, each in operations.items()}))
+        return YES
+    parser = Parser(operation)
+    if others := [name for name in operations if name.startswith(f"{operation.command} ")]:
+        parser.epilog = f"See also: {', '.join(others)}."
+    options, arguments = parser.read(argv)
+    result = _call(operation, arguments, options.directory, options.db)
+    if result is not None and as_json:
+        _print_json({"ok": True, "data": result})
+    elif result is not None:
+        from accord.interfaces.cli.presenters import present
+
+        _print(present(operation.command, result))
+    return YES if operation.is_yes(result) else NO
+
+
+def _call(operation: Operation, arguments: dict[str, Any], directory: str | None, db: str | None) -> Any:
+    agent = os.environ.get("ACCORD_AGENT", "").strip() or None
+    caller = Caller(agent, is_operator=not agent and not any(os.environ.get(mark) for mark in _AGENT_SHELL_MARKS))
+    try:
+        folder = Path(directory or ".").expanduser().resolve()
+    except FileNotFoundError:
+        raise AccordError(Code.INVALID_INPUT, "This folder no longer exists.", "Change to one that does.") from None
+    store = db or os.environ.get("ACCORD_DB")
+    with (
+        ProgressLine() as line,
+        Context(folder, store, caller, read_only=operation.read_only, progress=line.show) as context,
+    ):
+        return operation.call(context, arguments)
+
+
+def _take_word(argv: list[str]) -> str | None:
+    """Remove and return the next command word, stepping over the options that may come before it."""
+    position = 0
+    while position < len(argv):
+        if argv[position] in ("-C", "--db"):
+            position += 1
+        elif not argv[position].startswith("-"):
+            return argv.pop(position)
+        elif not argv[position].startswith(("--json", "--db=", "-C")):
+            break
+        position += 1
+    return None
+
+
+def _choose(word: str, operations: dict[str, Operation], argv: list[str]) -> Operation | None:
+    """None if the group's help is wanted."""
+    second = _take_word(argv) if set(operations) != {word} else None
+    command = f"{word} {second}" if second else word
+    if command in operations:
+        return operations[command]
+    if second:
+        raise AccordError(Code.INVALID_INPUT, f"`{command}` is not a command.", did_you_mean(command, operations))
+    if set(argv) - {"-h", "--help"}:
+        raise AccordError(Code.INVALID_INPUT, f"`{word}` needs a second word.", did_you_mean("", operations))
+    return None
+
+
+def _overview(argv: list[str]) -> str:
+    if argv and not {"-h", "--help"} & set(argv):
+        raise AccordError(Code.INVALID_INPUT, "No command was given.", "`accord --help` lists the commands.")
+    listing = _listing(
+        "accord [-C DIR] [--db FILE] [--json] COMMAND", {word: each.summary for word, each in GROUPS.items()}
+    )
+    return f"Warn coding agents of collisions in one Git repository, and land only verified trees.\n\n{listing}"
+
+
+def _listing(usage: str, summaries: dict[str, str]) -> str:
+    width = max(map(len, summaries))
+    rows = "\n".join(f"  {name:{width}}  {summary.removesuffix('.')}" for name, summary in summaries.items())
+    return f"usage: {usage}\n\n{rows}\n\nEach command has its own --help."
+
+
+def _print_error(error: AccordError, as_json: bool) -> None:
+    if as_json:
+        texts = [text.encode(errors="replace").decode() for text in (error.message, *error.hints)]
+        _print_json({"ok": False, "error": AccordError(error.code, *texts).as_data()})
+        return
+    lines = [f"{styled('error', 'red', sys.stderr)}: {printable(error.message)}"]
+    lines += [f"{styled('hint', 'cyan', sys.stderr)}: {printable(hint)}" for hint in error.hints]
+    print(*lines, sep="\n", file=sys.stderr)
+
+
+def _print_json(envelope: dict[str, Any]) -> None:
+    _write(msgspec.json.encode(envelope) + b"\n")
+
+
+def _print(text: str) -> None:
+    if text:
+        _write(f"{text}\n".encode(sys.stdout.encoding, errors="replace"))
+
+
+def _write(output: bytes) -> None:
+    try:
+        sys.stdout.buffer.write(output)
+        sys.stdout.flush()
+    except BrokenPipeError:  # The reader, such as `head`, has seen enough.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,0 +1,1 @@
+PRESENTERS: dict[str, object] = {}

@@ -1,0 +1,147 @@
+"""The registry. A typed function with a docstring becomes a CLI command and an MCP tool, with one validation."""
+
+import inspect
+import re
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from typing import Annotated, Any, TypeVar
+
+import msgspec
+from msgspec import Meta
+
+from accord.errors import AccordError, Code, did_you_mean
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+MAX_REQUEST_BYTES = 2**20
+MAX_NESTING = 32
+
+Name = Annotated[str, Meta(pattern=r"\S", max_length=1024)]
+Line = Annotated[str, Meta(pattern=r"\S", max_length=2000)]
+Text = Annotated[str, Meta(pattern=r"\S", max_length=20_000)]
+Limit = Annotated[int, Meta(ge=1, le=1000, description="The most results to return.")]
+
+REGISTRY: dict[str, "Operation"] = {}
+
+
+class Operation:
+    """The function takes a `Context`, then its parameters. The docstring's `name: text` lines describe them."""
+
+    def __init__(
+        self,
+        function: Callable[..., Any],
+        command: str,
+        tool: str | None,
+        positional: tuple[str, ...],
+        read_only: bool,
+        is_yes: Callable[[Any], bool],
+    ) -> None:
+        self.function = function
+        self.command = command
+        self.tool = tool
+        self.positional = positional
+        self.read_only = read_only
+        self.is_yes = is_yes
+
+    @cached_property
+    def parameters(self) -> list[inspect.Parameter]:
+        return list(inspect.signature(self.function).parameters.values())[1:]
+
+    @cached_property
+    def shape(self) -> type[msgspec.Struct]:
+        fields = [
+            (each.name, each.annotation, msgspec.NODEFAULT if each.default is each.empty else each.default)
+            for each in self.parameters
+        ]
+        return msgspec.defstruct("Arguments", fields, kw_only=True)
+
+    @property
+    def description(self) -> str:
+        return " ".join(self._documentation[0].split())
+
+    @property
+    def summary(self) -> str:
+        return self._documentation[0].partition("\n")[0]
+
+    def describe(self, parameter: inspect.Parameter) -> str:
+        """From the docstring or else, for a parameter that many operations share, from its type."""
+        described = re.search(rf"^    {parameter.name}: (.*(?:\n        .*)*)", self._documentation[1], re.MULTILINE)
+        if described:
+            return " ".join(described[1].split())
+        notes = getattr(parameter.annotation, "__metadata__", ())
+        return next((note.description for note in notes if note.description), "")
+
+    @cached_property
+    def _documentation(self) -> tuple[str, str]:
+        prose, _, arguments = (inspect.getdoc(self.function) or "").partition("\nArgs:\n")
+        return prose.strip(), arguments
+
+    def call(self, context: Any, arguments: Mapping[str, Any]) -> Any:
+        """Raises only `AccordError`, whatever goes wrong."""
+        validated = self._validate({name: value for name, value in arguments.items() if value is not None})
+        try:
+            return self.function(context, **msgspec.structs.asdict(validated))
+        except AccordError:
+            raise
+        except OSError as error:
+            hint = "Check that path, its permissions and the room on its disk, then try again."
+            raise AccordError(Code.SYSTEM_ERROR, f"The system refused: {error}.", hint) from error
+        except Exception as error:
+            hint = "This is a bug in Accord. Run it again with ACCORD_DEBUG=1, and report what that prints."
+            raise AccordError(Code.INTERNAL_ERROR, f"{type(error).__name__}: {error}", hint) from error
+
+    def _validate(self, arguments: dict[str, Any]) -> msgspec.Struct:
+        names = self.shape.__struct_fields__
+        for unknown in arguments.keys() - names:
+            raise AccordError(Code.INVALID_INPUT, f"`{unknown}` is not a parameter.", did_you_mean(unknown, names))
+        if _size(arguments, depth=0) > MAX_REQUEST_BYTES:
+            raise AccordError(Code.RESOURCE_LIMIT, "The request is over 1 MiB.", "Send a summary, and name the file.")
+        try:
+            return msgspec.convert(arguments, self.shape, strict=False)
+        except msgspec.ValidationError as error:
+            raise self._explain(str(error)) from None
+
+    def _explain(self, problem: str) -> AccordError:
+        named = re.search(r"at `\$\.(\w+)|field `(\w+)`$", problem)
+        name = named and (named[1] or named[2])
+        hints = [f"`{each.name}`: {self.describe(each)}" for each in self.parameters if each.name == name]
+        if "matching regex '\\\\S'" in problem:
+            problem = f"`{name}` is blank"
+        problem = problem.replace("Object missing required field", "Missing").replace("`$.", "`")
+        code = Code.RESOURCE_LIMIT if "of length <=" in problem else Code.INVALID_INPUT
+        return AccordError(code, f"{problem}.", *hints)
+
+
+def operation(
+    command: str,
+    *,
+    tool: str | None = None,
+    positional: tuple[str, ...] = (),
+    read_only: bool = False,
+    is_yes: Callable[[Any], bool] = lambda _result: True,
+) -> Callable[[F], F]:
+    """Register a function. With no `tool`, agents are not offered it. A result that is not `is_yes` exits with 1."""
+
+    def register(function: F) -> F:
+        REGISTRY[command] = Operation(function, command, tool, positional, read_only, is_yes)
+        return function
+
+    return register
+
+
+def _size(value: object, depth: int) -> int:
+    """Also refuses text that a database or a command line could not take."""
+    if depth > MAX_NESTING:
+        raise AccordError(Code.RESOURCE_LIMIT, f"The request nests over {MAX_NESTING} deep.", "Flatten it.")
+    if isinstance(value, dict):
+        value = [*value, *value.values()]
+    if isinstance(value, list):
+        return sum(_size(item, depth + 1) + 1 for item in value)
+    if isinstance(value, str) and "\0" not in value:
+        try:
+            return len(value.encode())
+        except UnicodeEncodeError:
+            pass
+    elif not isinstance(value, str):
+        return 8
+    raise AccordError(Code.INVALID_INPUT, f"{value[:60]!r} holds bytes that are not text.", "Send UTF-8 with no NUL.")
