@@ -1,0 +1,316 @@
+"""What mending knows of each language, as data about the kinds of node in its grammar."""
+
+from collections.abc import Mapping
+from enum import Enum, auto
+from typing import NamedTuple
+
+
+class Role(Enum):
+    """What the order of a list's elements means."""
+
+    MEMBERS = auto()  # Nothing, or only what their ranks say.
+    STATEMENTS = auto()
+    PARAMETERS = auto()
+    ARGUMENTS = auto()
+    PROSE = auto()
+
+
+class Listing(NamedTuple):
+    """A kind of node to which both sides may add children at one place."""
+
+    noun: str
+    role: Role = Role.MEMBERS
+    separator: bytes = b""
+    # Where both add, lower ranks go first. An element is ranked by its kind or a child's, and is otherwise 0.
+    ranks: Mapping[str, int] = {}
+
+
+def _kinds(words: str = "") -> frozenset[str]:
+    return frozenset(words.split())
+
+
+def _each(words: str, listing: Listing) -> dict[str, Listing]:
+    return dict.fromkeys(words.split(), listing)
+
+
+def _by(fields: str, words: str) -> dict[str, list[str]]:
+    return {kind: fields.split() for kind in words.split()}
+
+
+class Language(NamedTuple):
+    listings: Mapping[str, Listing] = {}
+    # The fields that lead to the names a node declares. The first that is present counts, and `*` is every child.
+    named_by: Mapping[str, list[str]] = {}
+    # The field whose types tell apart definitions of one name.
+    overloaded_by: Mapping[str, str] = {}
+    # Names that are bound again and again.
+    scratch_names: frozenset[bytes] = frozenset()
+    # Statements that mean the same wherever they stand.
+    declarations: frozenset[str] = _kinds()
+    # Statements after which no other runs.
+    exits: frozenset[str] = _kinds()
+    # Cases that run on into the next unless they end in an exit.
+    falls_through: frozenset[str] = _kinds()
+    # If both sides add one of these under one name, it can hold the contents of both.
+    joinable: frozenset[str] = _kinds()
+    # Expressions that state one thing, so that edits to two of their parts do not commute.
+    formulas: frozenset[str] = _kinds()
+    # Text in which white space counts.
+    literals: frozenset[str] = _kinds()
+    # Nodes that belong to their next sibling.
+    prefixes: frozenset[str] = _kinds()
+    # Nodes that only dress up the definition in one of their fields.
+    wrappers: Mapping[str, str] = {}
+    # Nodes whose children count as their parent's.
+    transparent: frozenset[str] = _kinds()
+    # Lists that no bracket encloses, and which so own the comments at their edges.
+    unbracketed: frozenset[str] = _kinds()
+    # Lists that the grammar leaves as loose tokens.
+    unparsed: frozenset[str] = _kinds()
+    # Whether a call may leave arguments out. If not, an argument can only be added along with its parameter.
+    optional_arguments: bool = False
+
+
+PROSE = Listing("text", Role.PROSE)
+_ELEMENTS = Listing("elements", separator=b",")
+_FIELDS = Listing("fields", separator=b",")
+_KEYS = Listing("keys", separator=b",")
+_IMPORTS = Listing("imports", separator=b",")
+_VARIANTS = Listing("variants", separator=b",")
+_MEMBERS = Listing("members")
+
+
+def _statements(**ranks: int) -> Listing:
+    return Listing("statements", Role.STATEMENTS, ranks=ranks)
+
+
+def _parameters(ranks: Mapping[str, int]) -> Listing:
+    return Listing("parameters", Role.PARAMETERS, b",", ranks)
+
+
+def _arguments(**ranks: int) -> Listing:
+    return Listing("arguments", Role.ARGUMENTS, b",", ranks)
+
+
+PYTHON = Language(
+    listings={
+        **_each("module block", _statements(future_import_statement=-2, import_statement=-1, import_from_statement=-1)),
+        **_each("if_statement try_statement", Listing("clauses", ranks={"else_clause": 1, "finally_clause": 2})),
+        **_each("list set tuple", _ELEMENTS),
+        **_each("import_from_statement future_import_statement", _IMPORTS),
+        "dictionary": _KEYS,
+        "parameters": _parameters(
+            {"=": 1, "keyword_separator": 2, "list_splat_pattern": 2, "dictionary_splat_pattern": 3}
+        ),
+        "argument_list": _arguments(keyword_argument=1, dictionary_splat=2),
+    },
+    named_by={
+        **_by("name", "function_definition class_definition keyword_argument default_parameter"),
+        **_by("name", "typed_default_parameter import_statement import_from_statement future_import_statement"),
+        **_by("*", "expression_statement pattern_list typed_parameter list_splat_pattern dictionary_splat_pattern"),
+        **_by("left", "assignment augmented_assignment"),
+        "aliased_import": ["alias"],
+        "pair": ["key"],
+    },
+    scratch_names=frozenset({b"_"}),
+    declarations=_kinds(
+        "function_definition class_definition import_statement import_from_statement future_import_statement"
+    ),
+    exits=_kinds("return_statement raise_statement break_statement continue_statement"),
+    joinable=_kinds("import_from_statement future_import_statement"),
+    formulas=_kinds("binary_operator comparison_operator"),
+    literals=_kinds("string"),
+    wrappers={"decorated_definition": "definition"},
+    unbracketed=_kinds("block"),
+    optional_arguments=True,
+)
+
+_SCRIPT_DEFINITIONS = (
+    "function_declaration generator_function_declaration class_declaration abstract_class_declaration "
+    "interface_declaration type_alias_declaration enum_declaration"
+)
+SCRIPT = Language(
+    listings={
+        **_each("program statement_block switch_case switch_default", _statements(import_statement=-1)),
+        **_each("class_body interface_body object_type", _MEMBERS),
+        **_each("named_imports export_clause", _IMPORTS),
+        **_each("jsx_opening_element jsx_self_closing_element", Listing("attributes")),
+        "jsx_element": Listing("elements"),
+        "array": _ELEMENTS,
+        "object": _KEYS,
+        "object_pattern": _KEYS._replace(ranks={"rest_pattern": 1}),
+        "enum_body": _VARIANTS,
+        "union_type": Listing("variants", separator=b"|"),
+        "switch_body": Listing("cases", ranks={"switch_default": 1}),
+        "formal_parameters": _parameters({"=": 1, "?": 1, "rest_pattern": 2}),
+        "arguments": _arguments(),
+    },
+    named_by={
+        **_by("name", _SCRIPT_DEFINITIONS),
+        **_by("name", "variable_declarator method_definition public_field_definition enum_assignment"),
+        **_by("name", "property_signature method_signature"),
+        **_by("alias name", "import_specifier export_specifier"),
+        **_by("*", "lexical_declaration variable_declaration expression_statement object_pattern array_pattern"),
+        **_by("*", "import_statement import_clause named_imports namespace_import export_statement export_clause"),
+        **_by("*", "rest_pattern jsx_attribute"),
+        **_by("left", "assignment_expression augmented_assignment_expression"),
+        **_by("left", "assignment_pattern object_assignment_pattern"),
+        **_by("pattern", "required_parameter optional_parameter"),
+        **_by("value", "switch_case pair_pattern"),
+        "field_definition": ["property"],
+        "pair": ["key"],
+    },
+    declarations=_kinds(f"{_SCRIPT_DEFINITIONS} import_statement export_statement"),
+    exits=_kinds("return_statement throw_statement break_statement continue_statement"),
+    falls_through=_kinds("switch_case switch_default"),
+    joinable=_kinds("import_statement import_clause named_imports export_statement export_clause"),
+    formulas=_kinds("binary_expression"),
+    literals=_kinds("string template_string regex jsx_text"),
+    prefixes=_kinds("decorator"),
+    wrappers={"export_statement": "declaration"},
+    transparent=_kinds("union_type"),
+    optional_arguments=True,
+)
+
+GO = Language(
+    listings={
+        **_each("block expression_case type_case default_case communication_case", _statements()),
+        **_each("expression_switch_statement type_switch_statement", Listing("cases", ranks={"default_case": 1})),
+        **_each("const_declaration var_spec_list type_declaration interface_type", _MEMBERS),
+        "source_file": Listing("definitions", ranks={"package_clause": -2, "import_declaration": -1}),
+        "import_spec_list": Listing("imports"),
+        "field_declaration_list": Listing("fields"),
+        "literal_value": _ELEMENTS,
+        "parameter_list": _parameters({"variadic_parameter_declaration": 2}),
+        "argument_list": _arguments(variadic_argument=1),
+    },
+    named_by={
+        **_by("name", "function_declaration method_declaration method_elem type_spec type_alias const_spec var_spec"),
+        **_by("name", "parameter_declaration variadic_parameter_declaration"),
+        **_by("*", "import_declaration import_spec_list type_declaration const_declaration var_declaration"),
+        **_by("*", "var_spec_list expression_list package_clause"),
+        **_by("left", "short_var_declaration assignment_statement"),
+        "field_declaration": ["name", "type"],
+        "import_spec": ["path"],
+        "keyed_element": ["key"],
+        "expression_case": ["value"],
+    },
+    overloaded_by={"method_declaration": "receiver"},
+    scratch_names=frozenset({b"_", b"err", b"ok", b"init"}),
+    exits=_kinds("return_statement break_statement continue_statement goto_statement fallthrough_statement"),
+    joinable=_kinds("import_declaration import_spec_list"),
+    formulas=_kinds("binary_expression"),
+    literals=_kinds("interpreted_string_literal raw_string_literal"),
+    transparent=_kinds("statement_list"),
+)
+
+JAVA = Language(
+    listings={
+        **_each("block constructor_body switch_block_statement_group", _statements(explicit_constructor_invocation=-1)),
+        **_each("class_body interface_body enum_body_declarations annotation_type_body", _MEMBERS),
+        **_each("array_initializer element_value_array_initializer type_list throws", _ELEMENTS),
+        "program": Listing("definitions", ranks={"package_declaration": -2, "import_declaration": -1}),
+        "modifiers": Listing("modifiers", ranks={"annotation": -2, "marker_annotation": -2}),
+        "enum_body": _VARIANTS,
+        "switch_block": Listing("cases"),
+        "annotation_argument_list": _KEYS,
+        "formal_parameters": _parameters({"spread_parameter": 2}),
+        "argument_list": _arguments(),
+    },
+    named_by={
+        **_by("name", "class_declaration interface_declaration enum_declaration record_declaration enum_constant"),
+        **_by("name", "method_declaration constructor_declaration variable_declarator formal_parameter"),
+        **_by("name", "annotation_type_declaration annotation marker_annotation"),
+        **_by("declarator", "field_declaration constant_declaration local_variable_declaration"),
+        **_by("*", "import_declaration package_declaration expression_statement"),
+        "assignment_expression": ["left"],
+        "element_value_pair": ["key"],
+    },
+    overloaded_by={"method_declaration": "parameters", "constructor_declaration": "parameters"},
+    exits=_kinds("return_statement throw_statement break_statement continue_statement yield_statement"),
+    falls_through=_kinds("switch_block_statement_group"),
+    formulas=_kinds("binary_expression"),
+    literals=_kinds("string_literal"),
+)
+
+_RUST_ITEMS = (
+    "function_item function_signature_item struct_item enum_item union_item trait_item type_item const_item "
+    "static_item mod_item macro_definition associated_type"
+)
+RUST = Language(
+    listings={
+        **_each("source_file declaration_list", Listing("definitions", ranks={"inner_attribute_item": -2})),
+        **_each("field_declaration_list struct_pattern", _FIELDS._replace(ranks={"remaining_field_pattern": 1})),
+        **_each("array_expression token_tree", _ELEMENTS),
+        "block": _statements(use_declaration=-1),
+        "field_initializer_list": _FIELDS._replace(ranks={"base_field_initializer": 1}),
+        "enum_variant_list": _VARIANTS,
+        "use_list": _IMPORTS,
+        "match_block": Listing("cases"),
+        "parameters": _parameters({"self_parameter": -1}),
+        "arguments": _arguments(),
+    },
+    named_by={
+        **_by("name", f"{_RUST_ITEMS} field_declaration enum_variant scoped_identifier"),
+        **_by("pattern", "let_declaration parameter match_arm"),
+        **_by("*", "use_list expression_statement tuple_pattern shorthand_field_initializer"),
+        **_by("left", "assignment_expression compound_assignment_expr"),
+        "field_initializer": ["field"],
+        "use_declaration": ["argument"],
+        "scoped_use_list": ["list"],
+        "use_as_clause": ["alias"],
+    },
+    scratch_names=frozenset({b"_", b"self"}),
+    declarations=_kinds(f"{_RUST_ITEMS} use_declaration"),
+    exits=_kinds("return_expression break_expression continue_expression"),
+    joinable=_kinds("use_declaration scoped_use_list use_list"),
+    formulas=_kinds("binary_expression"),
+    literals=_kinds("string_literal raw_string_literal"),
+    prefixes=_kinds("attribute_item"),
+    unparsed=_kinds("token_tree"),
+)
+
+JSON = Language(
+    listings={"object": _KEYS, "array": _ELEMENTS},
+    named_by={"pair": ["key"]},
+    joinable=_kinds("document pair object"),
+    literals=_kinds("string"),
+)
+
+TOML = Language(
+    listings={
+        **_each("document table table_array_element", Listing("keys", ranks={"table": 1, "table_array_element": 1})),
+        "inline_table": _KEYS,
+        "array": _ELEMENTS,
+    },
+    named_by=_by("*", "pair table"),
+    joinable=_kinds("table"),
+    literals=_kinds("string quoted_key"),
+    unbracketed=_kinds("table table_array_element"),
+)
+
+YAML = Language(
+    listings={
+        "block_mapping": Listing("keys"),
+        "block_sequence": Listing("elements"),
+        "flow_mapping": _KEYS,
+        "flow_sequence": _ELEMENTS,
+    },
+    named_by=_by("key", "block_mapping_pair flow_pair"),
+    joinable=_kinds("stream document block_node block_mapping block_mapping_pair"),
+    literals=_kinds("block_scalar plain_scalar single_quote_scalar double_quote_scalar"),
+    unbracketed=_kinds("block_mapping block_sequence"),
+)
+
+BY_GRAMMAR = {
+    "python": PYTHON,
+    "typescript": SCRIPT,
+    "tsx": SCRIPT,
+    "javascript": SCRIPT,
+    "go": GO,
+    "java": JAVA,
+    "rust": RUST,
+    "json": JSON,
+    "toml": TOML,
+    "yaml": YAML,
+}

@@ -1,0 +1,133 @@
+"""Write merged children out, with the white space and separators that the two sides gave them."""
+
+from itertools import pairwise
+from typing import NamedTuple, TypeVar
+
+from accord.mending.outline import Part
+
+T = TypeVar("T")
+
+
+class Versions(NamedTuple):
+    """One thing as the base and the two sides have it, if they do."""
+
+    base: Part | None = None
+    ours: Part | None = None
+    theirs: Part | None = None
+
+    @property
+    def part(self) -> Part:
+        """A side's version, ours if there is one."""
+        part = self.ours or self.theirs
+        assert part is not None
+        return part
+
+
+class Placed(NamedTuple):
+    """A child of the result."""
+
+    versions: Versions
+    text: bytes
+    remark: bytes
+
+
+def prefer_changed(base: T | None, ours: T, theirs: T) -> T:
+    """For layout, which needs no agreement: the side that changed it, and ours if both did."""
+    return theirs if ours == base else ours
+
+
+def write_children(parent: Versions, children: list[Placed]) -> bytes:
+    restacked = _restacked_gap(parent)
+    gaps = [_gap(before.versions, after.versions, restacked) for before, after in pairwise(children)]
+    separators = _separators(parent, [child.versions for child in children])
+    pieces = zip([b"", *gaps], children, separators, strict=False)
+    return b"".join(gap + child.text + separator + child.remark for gap, child, separator in pieces)
+
+
+def _separators(parent: Versions, children: list[Versions]) -> list[bytes]:
+    separators = [_own_separator(child) for child in children]
+    listing = parent.part.listing
+    if listing is None or not listing.separator:
+        return separators
+    usual = next((each for each in separators if each.strip() == listing.separator), listing.separator)
+    code = [at for at, child in enumerate(children) if not child.part.is_comment]
+    for at, following in pairwise(code):
+        if children[at].part.is_element and children[following].part.is_element:
+            separators[at] = separators[at] or usual
+    if elements := [at for at in code if children[at].part.is_element]:
+        trails = prefer_changed(*map(_has_trailing_separator, parent))
+        separators[elements[-1]] = (separators[elements[-1]] or usual) if trails else b""
+    return separators
+
+
+def _own_separator(child: Versions) -> bytes:
+    if child.ours and child.theirs:
+        return prefer_changed(child.base and child.base.separator, child.ours.separator, child.theirs.separator)
+    return child.part.separator
+
+
+def _has_trailing_separator(parent: Part | None) -> bool | None:
+    return parent and any(element.separator for element in _elements(parent)[-1:])
+
+
+def _elements(parent: Part) -> list[Part]:
+    return [child for child in parent.children if child.is_element]
+
+
+def _restacked_gap(parent: Versions) -> bytes:
+    """The gap between elements, if a side has spread a one-line list over a line for each."""
+    listing = parent.part.listing
+    if parent.base is None or listing is None or not listing.separator:
+        return b""
+    if any(b"\n" in element.gap for element in _elements(parent.base)[1:]):
+        return b""
+    for side in filter(None, (parent.ours, parent.theirs)):
+        gaps = [element.gap for element in _elements(side)[-2:]]
+        if gaps and all(b"\n" in gap for gap in gaps):
+            return gaps[-1][len(gaps[-1].rstrip(b" \t")) - len(_newline(side)) :]
+    return b""
+
+
+def _gap(before: Versions, after: Versions, restacked: bytes) -> bytes:
+    base, ours, theirs = (
+        second.gap if first and second and second.index == first.index + 1 else None
+        for first, second in zip(before, after, strict=True)
+    )
+    if ours is not None and theirs is not None:
+        return prefer_changed(base, ours, theirs)
+    if not after.part.is_element and not after.part.is_comment and after.ours and after.theirs:
+        return prefer_changed(after.base and after.base.gap, after.ours.gap, after.theirs.gap)  # A closing bracket.
+    gap = next((each for each in (ours, theirs) if each is not None), None)
+    if gap is None:
+        gap = _new_gap(before.part, after.part)
+    return restacked if restacked and b"\n" not in gap and after.part.is_element and before.part.is_element else gap
+
+
+def _new_gap(before: Part, after: Part) -> bytes:
+    """The gap between two parts that were neighbours on neither side."""
+    following, preceding = _neighbour(before, 1), _neighbour(after, -1)
+    if following and not _is_content(before):
+        return following.gap
+    gaps = [after.gap] if preceding and _is_content(preceding) else []
+    if following and _is_content(following):
+        gaps.append(following.gap)
+    starts_line = b"\n" in after.gap or (after.index == 0 and after.kind != "opening")
+    if not starts_line and not before.remark and not before.is_comment:
+        return gaps[0] if gaps else b" "
+    # The wider gap is the one that set a group apart from its neighbour, and these two are within the group.
+    breaks = min((gap.count(b"\n") for gap in gaps), default=1)
+    return _newline(after) * max(breaks, 1) + after.indentation
+
+
+def _neighbour(part: Part, step: int) -> Part | None:
+    siblings = part.parent.children if part.parent else []
+    return siblings[part.index + step] if 0 <= part.index + step < len(siblings) else None
+
+
+def _is_content(part: Part) -> bool:
+    return part.is_element or part.is_comment
+
+
+def _newline(part: Part) -> bytes:
+    first = part.source.find(b"\n")
+    return b"\r\n" if part.source[first - 1 : first + 1] == b"\r\n" else b"\n"

@@ -1,0 +1,301 @@
+"""A file read as nested parts, for the merger and the proof alike. Nothing here combines versions.
+
+The outline is the syntax tree made regular: comments stand where a reader would put them, separators belong to the
+element before them, and strings, comments and changelogs divide into lines. No byte is left out, and a part's children
+are read only when they are asked for, so the cost follows the edits and not the file.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+
+from tree_sitter import Node
+
+from accord.mending.languages import BY_GRAMMAR, PROSE, Language, Listing, Role
+from accord.mending.names import declared_names
+from accord.paths import is_changelog
+from accord.syntax import grammar_for
+
+MAX_BYTES = 1_000_000
+MAX_DEPTH = 100
+
+_CONTENT = re.compile(rb"(?:\xef\xbb\xbf)?\s*")
+_COMMENT = re.compile(rb"/\*(?s:.*?)\*/|\S(?:[^\r\n]*\S)?")
+_END_OF_LINE_COMMENT = re.compile(rb"[ \t]*(?!/\*)[^\s](?:[^\r\n]*\S)?|[ \t]*/\*[^\r\n]*\*/(?=[ \t]*\r?\n)")
+_PROSE_LINE = re.compile(rb"\S(?:[^\r\n]*\S)?(?:[ \t]*\r?\n(?:={3,}|-{3,}|~{3,}|\^{3,})(?=\s|\Z))?")
+_VERBATIM_LINE = re.compile(rb"[^\n]*\n|[^\n]+")
+_FENCES = re.compile(rb"""(?s)([rRuU]?\"\"\"|[rRuU]?'''|/\*+)(.*)(\"\"\"|'''|\*/)""")
+_WORD = re.compile(rb"[\w\x80-\xff]+")
+_LAYOUT = b" \t\r\n,"
+_MAX_NAME = 200
+_CONSTRUCTORS = (b"__init__", b"constructor")
+
+
+class UnreadableError(Exception):
+    """The file is in no known language, does not parse, or is past a limit."""
+
+
+@dataclass(eq=False, repr=False)
+class Part:
+    """A stretch of one version. Two parts are equal if they differ at most in layout."""
+
+    source: bytes
+    language: Language
+    kind: str
+    start: int
+    end: int
+    nodes: Sequence[Node] = ()  # Its prefixes, if any, and then its own node. Comments and lines have none.
+    parent: Part | None = None
+    depth: int = 0
+    index: int = 0
+    gap: bytes = b""  # The white space before it.
+    separator: bytes = b""
+    remark: bytes = b""  # The comment that ends its line, after the separator.
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Part) or self.kind != other.kind or self._squeezed != other._squeezed:
+            return False
+        return self.text == other.text or (bool(self.children) and self.children == other.children)
+
+    def __hash__(self) -> int:
+        return hash(self._squeezed)
+
+    @cached_property
+    def _squeezed(self) -> bytes:
+        return self.text.translate(None, _LAYOUT)
+
+    @cached_property
+    def text(self) -> bytes:
+        return self.source[self.start : self.end]
+
+    @cached_property
+    def words(self) -> frozenset[bytes]:
+        return frozenset(_WORD.findall(self.text))
+
+    @cached_property
+    def names(self) -> frozenset[bytes]:
+        return declared_names(self.nodes[-1], self.language) if self.nodes else frozenset()
+
+    @property
+    def is_comment(self) -> bool:
+        return self.kind == "comment"
+
+    @property
+    def is_element(self) -> bool:
+        """Whether it is one of the things that a list holds, as opposed to a bracket, a keyword or a comment."""
+        if not self.nodes:
+            return self.kind == "line"
+        return self.kind == "tokens" or (self.nodes[-1].is_named and not self.text.startswith(b";"))
+
+    @property
+    def listing(self) -> Listing | None:
+        return PROSE if self.kind in ("comment", "docstring", "changelog") else self.language.listings.get(self.kind)
+
+    @property
+    def indentation(self) -> bytes:
+        """White space as wide as what precedes it on its line."""
+        return re.sub(rb"\S", b" ", self.source[self.source.rfind(b"\n", 0, self.start) + 1 : self.start])
+
+    @cached_property
+    def children(self) -> list[Part]:
+        if self.depth >= MAX_DEPTH:
+            raise UnreadableError(f"nested more than {MAX_DEPTH} deep")
+        children = list(_lines(self) if self.listing is PROSE or self.kind in self.language.literals else _code(self))
+        position = self.start
+        for index, child in enumerate(children):
+            child.index, child.gap = index, self.source[position : child.start]
+            position = child.end + len(child.separator) + len(child.remark)
+        return children
+
+    def child(self, kind: str, start: int, end: int, nodes: Sequence[Node] = ()) -> Part:
+        return Part(self.source, self.language, kind, start, end, nodes, self, self.depth + 1)
+
+    def lineage(self) -> Iterator[Part]:
+        """Itself, then each part that holds it."""
+        part: Part | None = self
+        while part is not None:
+            yield part
+            part = part.parent
+
+    def containing(self, needle: bytes) -> Iterator[Part]:
+        """Itself and each part below it, as far as their text holds the needle."""
+        if needle in self.text:
+            yield self
+            for child in self.children:
+                yield from child.containing(needle)
+
+
+def read_outline(source: bytes, path: str) -> Part:
+    """The whole file, less its byte order mark and the white space at either end."""
+    if len(source) > MAX_BYTES:
+        raise UnreadableError(f"larger than {MAX_BYTES} bytes")
+    start = _matched_end(_CONTENT, source, 0, len(source))
+    end = max(start, len(source.rstrip()))
+    if grammar := grammar_for(path):
+        root = grammar.parse(source).root_node
+        if root.has_error:
+            raise UnreadableError("does not parse")
+        return Part(source, BY_GRAMMAR[grammar.name], root.type, start, end, [root])
+    if is_changelog(path) and b"\0" not in source:
+        return Part(source, Language(), "changelog", start, end)
+    raise UnreadableError("in no known language")
+
+
+def _matched_end(pattern: re.Pattern[bytes], source: bytes, start: int, limit: int) -> int:
+    match = pattern.match(source, start, limit)
+    return match.end() if match else start
+
+
+def _lines(parent: Part) -> Iterator[Part]:
+    def matching(pattern: re.Pattern[bytes], start: int, end: int) -> list[Part]:
+        return [parent.child("line", *match.span()) for match in pattern.finditer(parent.source, start, end)]
+
+    if parent.listing is not PROSE:
+        yield from matching(_VERBATIM_LINE, parent.start, parent.end)
+    elif parent.kind == "changelog":
+        yield from matching(_PROSE_LINE, parent.start, parent.end)
+    elif fenced := _FENCES.fullmatch(parent.source, parent.start, parent.end):
+        yield parent.child("opening", *fenced.span(1))
+        yield from matching(_PROSE_LINE, *fenced.span(2))
+        yield parent.child("closing", *fenced.span(3))
+
+
+def _code(parent: Part) -> Iterator[Part]:
+    """The children that the grammar gives, with the comments between them."""
+    parts = _attach_separators(parent, [_part(parent, group) for group in _groups(parent)])
+    if not parts:
+        if parent.parent is None:
+            yield from _comments(parent, parent.start, parent.end)
+        return
+    position = parent.start
+    for part, limit in zip(parts, [*(part.start for part in parts[1:]), parent.end], strict=True):
+        comments = _comments(parent, position, part.start)
+        if comments and _has_open_edge(part, 0):
+            part.start = comments[0].start
+        else:
+            yield from comments
+        yield part
+        code_end = part.end + len(part.separator)
+        position = _matched_end(_END_OF_LINE_COMMENT, parent.source, code_end, limit)
+        if position > code_end and not part.separator and _has_open_edge(part, -1):
+            part.end = position
+        else:
+            part.remark = parent.source[code_end:position]
+    yield from _comments(parent, position, parent.end)
+
+
+def _comments(parent: Part, start: int, end: int) -> list[Part]:
+    return [parent.child("comment", *match.span()) for match in _COMMENT.finditer(parent.source, start, end)]
+
+
+def _has_open_edge(part: Part, edge: int) -> bool:
+    """Whether it begins (0) or ends (-1) with a list that has no bracket there."""
+    nodes = [part.nodes[edge]]
+    while nodes and nodes[edge].type not in part.language.unbracketed:
+        nodes = _code_children(nodes[edge])
+    return bool(nodes) and _code_children(nodes[edge])[edge].is_named
+
+
+def _code_children(node: Node) -> list[Node]:
+    return [child for child in node.children if not child.is_extra and child.end_byte > child.start_byte]
+
+
+def _part(parent: Part, nodes: list[Node]) -> Part:
+    language, last = parent.language, nodes[-1]
+    start, end = nodes[0].start_byte, _code_end(last, language)
+    text = parent.source[start:end]
+    start, end = end - len(text.lstrip()), start + len(text.rstrip())
+    if last.type in language.wrappers and (wrapped := last.child_by_field_name(language.wrappers[last.type])):
+        nodes, last = [*nodes[:-1], *_code_children(last)], wrapped
+    kind = last.type if last.is_named else f"'{last.type}'"
+    if parent.kind in language.unparsed and len(nodes) > 1:
+        kind = "tokens"
+    elif kind == "string" and parent.kind == "expression_statement" and _FENCES.fullmatch(text):
+        kind = "docstring"
+    return parent.child(kind, start, end, nodes)
+
+
+def _code_end(node: Node, language: Language) -> int:
+    """Grammars let a node swallow the comments after it, though they are more often about what comes next."""
+    while node.child_count and node.type not in language.literals:
+        last = node.child(node.child_count - 1)
+        while last and (last.is_extra or last.end_byte == last.start_byte):
+            last = last.prev_sibling
+        if last is None:
+            break
+        node = last
+    return node.end_byte
+
+
+def _groups(parent: Part) -> Iterator[list[Node]]:
+    """The nodes of each child."""
+    if not parent.nodes:
+        return
+    if parent.kind == "tokens":
+        yield from ([node] for node in parent.nodes)
+        return
+    yield from ([prefix] for prefix in parent.nodes[:-1])
+    nodes = _flattened(parent.nodes[-1], parent)
+    if parent.kind in parent.language.unparsed:
+        runs = groupby(nodes[1:-1], key=lambda node: node.type == ",")
+        yield from (nodes[:1], *(list(run) for _, run in runs), nodes[-1:])
+        return
+    group: list[Node] = []
+    for node in nodes:
+        group.append(node)
+        if not (parent.listing and node.type in parent.language.prefixes) or node is nodes[-1]:
+            yield group
+            group = []
+
+
+def _flattened(node: Node, parent: Part) -> list[Node]:
+    found, pending = [], _code_children(node)[::-1]
+    while pending:
+        child = pending.pop()
+        # A transparent list, such as a union, is dissolved only into another of its kind.
+        if child.type in parent.language.transparent and (
+            child.type == node.type or child.type not in parent.language.listings
+        ):
+            pending += _code_children(child)[::-1]
+        elif child.is_named and child.type not in parent.language.literals or (child.text or b"").strip():
+            found.append(child)
+    return found
+
+
+def _attach_separators(parent: Part, parts: list[Part]) -> list[Part]:
+    if parent.listing is None:
+        return parts
+    separators = (parent.listing.separator,) if parent.listing.separator else (b",", b";")
+    kept: list[Part] = []
+    for part in parts:
+        if part.text in separators and kept and kept[-1].is_element and not kept[-1].separator:
+            kept[-1].separator = parent.source[kept[-1].end : part.end]
+        else:
+            kept.append(part)
+    return kept
+
+
+def heading_level(line: Part) -> int:
+    """1 for the greatest kind of heading in Markdown, reStructuredText or AsciiDoc, and 0 for other lines."""
+    if line.parent is None or line.parent.kind != "changelog":
+        return 0
+    if b"\n" in line.text:
+        return b"=-~^".index(line.text[-1]) + 1
+    marks = re.match(rb"(#+|=+) ", line.text)
+    return len(marks[1]) if marks else 0
+
+
+def callee(part: Part) -> bytes:
+    """For a list of parameters or arguments, the last word of the name that the function is called by."""
+    if part.parent is None or part.listing is None or part.listing.role not in (Role.PARAMETERS, Role.ARGUMENTS):
+        return b""
+    if part.listing.role is Role.ARGUMENTS:
+        called = part.source[max(part.parent.start, part.start - _MAX_NAME) : part.start]
+    else:
+        owners = (min(each.names).partition(b"(")[0] for each in part.parent.lineage() if each.names)
+        called = next((name for name in owners if name not in _CONSTRUCTORS), b"")
+    return b"".join(_WORD.findall(called)[-1:])

@@ -1,0 +1,56 @@
+"""The whole proof: the result parses, every edit of both sides survives, and no known trap has been sprung."""
+
+import json
+import re
+import tomllib
+import warnings
+from collections.abc import Callable
+
+from accord.mending.outline import Part, UnreadableError, read_outline
+from accord.mending.proof.meaning import prove_meaning
+from accord.mending.proof.survival import UnprovenError, prove_survival
+from accord.syntax import grammar_for
+
+_WORD = re.compile(rb"[^\s,;(){}\[\]]+")
+
+
+def prove(base: Part, ours: Part, theirs: Part, merged: bytes, path: str) -> None:
+    """Raises `UnprovenError` unless `merged` can be trusted as the merge of the three outlines."""
+    _check_words(base.source, ours.source, theirs.source, merged)
+    try:
+        prove_meaning(prove_survival(base, ours, theirs, read_outline(merged, path)))
+    except UnreadableError as error:
+        raise UnprovenError(f"the result cannot be read: {error}") from error
+    # A side may be in a dialect that the strict parser does not know, such as JSON with comments.
+    if not _parses_strictly(merged, path) and all(_parses_strictly(side.source, path) for side in (ours, theirs)):
+        raise UnprovenError("the result does not parse")
+
+
+def _check_words(*sources: bytes) -> None:
+    """A check on the bytes, which holds even if the outline should misread them."""
+    base, ours, theirs, merged = (set(_WORD.findall(source.removeprefix(b"\xef\xbb\xbf"))) for source in sources)
+    if (ours | theirs) - base - merged:
+        raise UnprovenError("a word that a side wrote is lost")
+
+
+def _compile_python(source: bytes) -> None:
+    with warnings.catch_warnings(action="ignore"):
+        compile(source, "<merged>", "exec", dont_inherit=True)
+
+
+_STRICT_PARSERS: dict[str, Callable[[bytes], object]] = {
+    "python": _compile_python,
+    "json": json.loads,
+    "toml": lambda source: tomllib.loads(source.decode("utf-8-sig")),
+}
+
+
+def _parses_strictly(source: bytes, path: str) -> bool:
+    """Tree-sitter's grammars let through some things that the language does not."""
+    grammar = grammar_for(path)
+    try:
+        if grammar and grammar.name in _STRICT_PARSERS:
+            _STRICT_PARSERS[grammar.name](source)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):  # The last two are how deep nesting is refused.
+        return False
+    return True
