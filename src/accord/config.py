@@ -55,6 +55,8 @@ class Workspace(Section, frozen=True):
     setup: Command | None = None
     setup_inputs: list[Word] = []
     setup_timeout: Seconds = 1800
+    keep: list[Word] = []
+    pool_size: Annotated[int, Meta(ge=0)] = 8
     dir: Word | None = None
     branch_prefix: str = "agent/"
     cleanup_orphans: bool = True

@@ -1,0 +1,171 @@
+"""Make, inspect and reset the linked worktrees that Accord owns. Nothing here asks whether work would be lost."""
+
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from accord import locks
+from accord.git.process import Git, decode_path, encode_path, fields
+from accord.git.repository import Repository
+from accord.git.worktrees import Worktree
+
+_PATHS_A_CALL = 500
+_SUBMODULE_MODE = b"160000"
+_PRIVATE_REFS = ("refs/worktree", "refs/bisect", "refs/rewritten")
+
+
+class Contents(NamedTuple):
+    """What a checkout holds that `git diff` does not show."""
+
+    extras: list[str]  # The outermost files and folders that are not tracked, whether ignored or not.
+    hidden: list[str]  # Tracked, but marked assume-unchanged or skip-worktree.
+    submodules: list[str]  # Those that are checked out.
+
+
+class Checkout(NamedTuple):
+    path: Path
+    git_dir: Path
+    git: Git
+
+    def holding(self, lock: int) -> "Checkout":
+        """If we are killed, the lock is not free until the git that we started has finished."""
+        return self._replace(git=self.git.shielded(lock))
+
+    def is_readable(self) -> bool:
+        """False if HEAD or the index is damaged, or HEAD's commit has been pruned."""
+        return self.git.attempt("diff-index", "--cached", "--quiet", "HEAD", "--").status in (0, 1)
+
+    def contents(self) -> Contents:
+        records = fields(self.git.run("ls-files", "-z", "--stage", "-v"))
+        entries = [(record[:1], record[2:8], record.partition(b"\t")[2]) for record in records]
+        hidden = [decode_path(path) for tag, _, path in entries if tag not in b"HM"]
+        gitlinks = [decode_path(path) for _, mode, path in entries if mode == _SUBMODULE_MODE]
+        submodules = [path for path in gitlinks if any(locate(self.path, path).glob("*"))]
+        # Git never lists a `.git`, though `git init` in a tracked folder makes one.
+        nested = (f"{decode_path(folder)}/.git" for folder in _folders([path for _, _, path in entries]))
+        repositories = [path for path in nested if os.path.lexists(locate(self.path, path))]
+        return Contents([*untracked_roots(self.git), *repositories], hidden, submodules)
+
+    def touched_since(self, commit: str) -> list[str]:
+        """Tracked paths that may differ from the commit, in the index or on disk. It errs towards too many."""
+        options = ("-z", "--name-only", "--no-renames", "--ignore-submodules=all")
+        return _paths(self.git.run("diff-index", *options, commit, "--"))
+
+    def reset(self, commit: str) -> None:
+        """Detach at the commit, overwriting every tracked file that differs from it."""
+        self.git.run("-c", "core.sparseCheckout=false", "read-tree", "--reset", "-u", commit)
+        self.git.run("update-ref", "--no-deref", "HEAD", commit)
+
+    def attach(self, branch: str) -> None:
+        self.git.run("symbolic-ref", "HEAD", f"refs/heads/{branch}")
+
+    def private_refs(self) -> dict[str, str]:
+        listing = self.git.text("for-each-ref", "--format=%(refname) %(objectname)", *_PRIVATE_REFS)
+        return dict(line.split(" ") for line in listing.splitlines())
+
+    def forget_history(self) -> None:
+        """Drop the reflog and the refs that only this worktree has."""
+        for ref in self.private_refs():
+            self.git.run("update-ref", "-d", ref)
+        self.git.attempt("reflog", "expire", "--expire=all", "HEAD")  # Fails if there is none.
+
+    def tracked_matching(self, patterns: Sequence[str]) -> bytes:
+        """The name, mode and id of each tracked file that `.gitignore`-style patterns match."""
+        return self.git.run("ls-files", "-z", "--stage", "--cached", "--ignored", *_excludes(patterns))
+
+    def ignored_among(self, paths: Sequence[str]) -> set[str]:
+        request = b"".join(b"./" + encode_path(path) + b"\0" for path in paths)
+        git = self.git.using(GIT_LITERAL_PATHSPECS="0")  # `check-ignore` takes no other kind, and refuses the flag.
+        answer = git.run("check-ignore", "-z", "--stdin", stdin=request, accept=(0, 1))
+        return {path.removeprefix("./") for path in _paths(answer)}
+
+
+def open_checkout(repository: Repository, path: Path) -> Checkout | None:
+    """None unless the folder and the repository each point at the other."""
+    try:
+        git_dir = (path / _pointer(path / ".git").removeprefix("gitdir: ")).resolve()
+        back = (git_dir / _pointer(git_dir / "gitdir")).resolve()
+    except (OSError, ValueError):
+        return None
+    if git_dir.parent != repository.common_dir.resolve() / "worktrees" or back != path / ".git":
+        return None
+    return Checkout(path, git_dir, Git(path, {"GIT_DIR": str(git_dir), "GIT_WORK_TREE": str(path)}))
+
+
+def add_checkout(repository: Repository, path: Path, commit: str) -> Checkout:
+    """Register a worktree with no files yet, in place of any that was at this path and has been deleted."""
+    with locks.hold(_registry_lock(repository)) as lock:
+        options = ("--quiet", "--force", "--force", "--detach", "--no-checkout")
+        repository.git.shielded(lock).run("worktree", "add", *options, str(path), commit)
+    checkout = open_checkout(repository, path)
+    assert checkout
+    return checkout
+
+
+def delete_checkout(repository: Repository, path: Path) -> None:
+    with locks.hold(_registry_lock(repository)) as lock:
+        repository.git.shielded(lock).run("worktree", "remove", "--force", str(path))
+
+
+def settled_worktrees(repository: Repository) -> list[Worktree]:
+    """Waits for any worktree that is being added, since Git fails on reading a half-written one."""
+    if not _registry_lock(repository).exists():
+        return repository.worktrees()
+    with locks.hold(_registry_lock(repository)):
+        return repository.worktrees()
+
+
+def is_branch_name(git: Git, branch: str) -> bool:
+    return not branch.startswith("-") and git.attempt("check-ref-format", f"refs/heads/{branch}").status == 0
+
+
+def set_branch(git: Git, branch: str, commit: str, old: str | None) -> None:
+    """Fails unless the branch stands at `old`. With None, it must not exist."""
+    git.shielded().run("update-ref", "-m", "accord: workspace", f"refs/heads/{branch}", commit, old or "")
+
+
+def delete_branch(git: Git, branch: str, old: str) -> bool:
+    """False if it has moved from `old`."""
+    arguments = ("-c", "core.packedRefsTimeout=5000", "update-ref", "-d", f"refs/heads/{branch}", old)
+    return git.shielded().attempt(*arguments).status == 0
+
+
+def untracked_roots(git: Git) -> list[str]:
+    """The outermost files and folders that are not tracked, whether ignored or not."""
+    return _paths(git.run("ls-files", "-z", "--others", "--directory"))
+
+
+def untracked_matching(git: Git, patterns: Sequence[str], roots: Sequence[str]) -> Iterator[str]:
+    """The untracked files, at or under these roots, that `.gitignore`-style patterns match."""
+    for start in range(0, len(roots), _PATHS_A_CALL):
+        batch = (os.fsdecode(encode_path(root)) for root in roots[start : start + _PATHS_A_CALL])
+        yield from _paths(git.run("ls-files", "-z", "--others", "--ignored", *_excludes(patterns), "--", *batch))
+
+
+def locate(root: Path, path: str) -> Path:
+    """Where a path that Git listed lies on disk."""
+    return root / os.fsdecode(encode_path(path))
+
+
+def _folders(paths: list[bytes]) -> set[bytes]:
+    found: set[bytes] = set()
+    while paths := list({path.rpartition(b"/")[0] for path in paths} - found - {b""}):
+        found.update(paths)
+    return found
+
+
+def _paths(output: bytes) -> list[str]:
+    return [decode_path(path.removesuffix(b"/")) for path in fields(output)]
+
+
+def _excludes(patterns: Sequence[str]) -> list[str]:
+    return [f"--exclude={pattern}" for pattern in patterns]
+
+
+def _pointer(file: Path) -> str:
+    return os.fsdecode(file.read_bytes()).rstrip("\r\n")
+
+
+def _registry_lock(repository: Repository) -> Path:
+    return repository.state_dir / "locks" / "worktrees"

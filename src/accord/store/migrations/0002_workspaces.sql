@@ -1,0 +1,13 @@
+-- A row is a folder, which keeps its path and ports from one user to the next. With no name, it is in the pool.
+CREATE TABLE workspaces (
+    path TEXT PRIMARY KEY,
+    repository TEXT NOT NULL,
+    first_port INTEGER NOT NULL UNIQUE,
+    name TEXT,
+    branch TEXT,
+    target TEXT,
+    base TEXT,
+    agent TEXT,
+    since TEXT NOT NULL,
+    UNIQUE (repository, name)
+);

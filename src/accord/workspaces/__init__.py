@@ -1,0 +1,1 @@
+"""Pooled worktrees for agents and for checks: their set-up, and removal that loses nothing."""
