@@ -1,0 +1,66 @@
+"""The way in. A cached answer needs no parser, so the modules that compute one are imported on demand."""
+
+import hashlib
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from accord import __version__
+from accord.analysis.footprint import VERSION, Footprint
+from accord.analysis.results import Comparison, Side
+from accord.cache import Cache
+from accord.git.merge import Merger
+from accord.git.objects import Objects
+from accord.paths import path_matcher
+
+if TYPE_CHECKING:
+    from accord.analysis.changes.survey import Survey
+
+
+class Analyzer:
+    """`progress` is told what is being done, how many files are done, and of how many."""
+
+    def __init__(
+        self,
+        objects: Objects,
+        merger: Merger,
+        cache: Cache,
+        ignore_paths: Sequence[str] = (),
+        progress: Callable[[str, int, int], None] | None = None,
+    ) -> None:
+        self._objects = objects
+        self._merger = merger
+        self._cache = cache
+        self._ignore_paths = tuple(ignore_paths)
+        self._progress = progress or (lambda _what, _done, _total: None)
+
+    def footprint(self, base: str, side: Side) -> Footprint:
+        """What a side has changed since the commit `base`."""
+        key = self._key("footprint", self._objects.tree_of(base), self._objects.tree_of(side.commit))
+        footprint = self._cache.remember(key, Footprint, lambda: self._survey(base, side).footprint())
+        return replace(footprint, skipped=[replace(each, side=side.name) for each in footprint.skipped])
+
+    def compare(self, base: str, ours: Side, theirs: Side) -> Comparison:
+        """Everything that goes wrong when two sides are merged. `base` is their merge base."""
+        first, second = sorted((ours, theirs), key=lambda side: (side.name, side.commit))
+        trees = [self._objects.tree_of(commit) for commit in (base, first.commit, second.commit)]
+        key = self._key("verdict", *trees, first.name, second.name, self._merger.attributes_from)
+        return self._cache.remember(key, Comparison, lambda: self._compare(base, first, second))
+
+    def _survey(self, base: str, side: Side) -> "Survey":
+        from accord.analysis.changes.survey import Survey
+        from accord.analysis.resolution.project import Library
+
+        library = Library(self._objects, self._cache)
+        return Survey(library, base, side, path_matcher(self._ignore_paths), self._progress)
+
+    def _compare(self, base: str, ours: Side, theirs: Side) -> Comparison:
+        from accord.analysis.comparison import compare
+
+        merge = self._merger.merge(ours.commit, theirs.commit)
+        return compare(self._survey(base, ours), self._survey(base, theirs), merge, self._progress)
+
+    def _key(self, what: str, *parts: str) -> str:
+        identity = repr((__version__, VERSION, self._ignore_paths, parts))
+        return f"{what}:{hashlib.sha256(identity.encode()).hexdigest()}"

@@ -1,0 +1,91 @@
+"""Trace a broken use to the edit, on the other side, that broke it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from accord.analysis.changes.edits import Edit
+from accord.analysis.facts import WILDCARD
+from accord.analysis.resolution.project import folders_above
+from accord.analysis.results import Severity
+from accord.analysis.suspects import BrokenUse
+from accord.analysis.view import View
+
+# A member's name of several words is unlikely to belong to a dependency as well.
+_COMPOUND = re.compile(r"[a-z0-9][A-Z]|[A-Za-z0-9]_[A-Za-z0-9]|^_[a-z]")
+
+
+class Causes:
+    def __init__(self, view: View) -> None:
+        self._view = view
+        self._extinct: dict[str, bool] = {}
+        self._by_definition: dict[tuple[str, str], Edit] = {}
+        self._by_word: dict[str, list[Edit]] = defaultdict(list)
+        self._departures: dict[str, Edit] = {}
+        for edit in sorted(view.other.edits, key=lambda edit: edit.operation == "add"):
+            self._index(edit)
+
+    def of(self, use: BrokenUse) -> tuple[Edit, Severity] | None:
+        problem = use.problem
+        if problem.unless_extinct:
+            return self._extinction(use)
+        cause = next(self._direct(use), None)
+        if not cause and (problem.severity is Severity.HIGH or problem.kind == "broken_reference"):
+            cause = next(self._indirect(use), None)
+        if not cause:
+            return None
+        is_raised = problem.raised_if_extinct and problem.severity is not Severity.HIGH and self._is_extinct(cause, use)
+        return cause, Severity.HIGH if is_raised else problem.severity
+
+    def _index(self, edit: Edit) -> None:
+        if not edit.qualified:
+            for path in (edit.path, *folders_above(edit.path)):
+                self._departures.setdefault(path, edit)
+        elif edit.operation != "modify":
+            self._by_definition.setdefault((edit.path, edit.qualified), edit)
+        for word in edit.triggers | edit.exposed:
+            self._by_word[word].append(edit)
+
+    def _direct(self, use: BrokenUse) -> Iterator[Edit]:
+        view = self._view
+        yield from filter(None, map(self._departures.get, use.problem.paths))
+        for culprit in use.problem.culprits:
+            paths = (culprit.file.path, view.other_path(culprit.file.path), view.survey.base_path_of(culprit.file.path))
+            yield from filter(None, (self._by_definition.get((path, culprit.qualified)) for path in paths))
+            if use.problem.kind == "broken_reference" and culprit.file is not use.file:
+                yield from filter(None, [self._departures.get(culprit.file.path)])
+
+    def _indirect(self, use: BrokenUse) -> Iterator[Edit]:
+        """An edit to something that the use goes through, such as the type of a variable or a base class."""
+        here = self._view.other_path(use.file.path)
+        edits = [edit for word in sorted({*use.words, WILDCARD}) for edit in self._by_word.get(word, ())]
+        reachable = [edit for edit in edits if edit.path == here or edit.exposed & use.words]
+        name = use.problem.subject.rpartition(".")[2]
+        return iter(
+            sorted(reachable, key=lambda edit: (edit.name != name, edit.path != here, edit.operation != "reshape"))
+        )
+
+    def _extinction(self, use: BrokenUse) -> tuple[Edit, Severity] | None:
+        """The receiver is unknown, but nothing else in the project could own a member of this name."""
+        name = use.problem.subject
+        removals = [edit for edit in self._by_word.get(name, ()) if edit.name == name and edit.operation == "remove"]
+        members = [
+            edit
+            for edit in removals
+            if edit.is_symbol and (edit.owner or not use.file.language.is_checked(use.file.path))
+        ]
+        if not members or not self._is_extinct(members[0], use) or self._is_defined_by_own_side(name):
+            return None
+        return members[0], Severity.HIGH if _COMPOUND.search(name) else Severity.MEDIUM
+
+    def _is_defined_by_own_side(self, name: str) -> bool:
+        return any(edit.name == name and edit.operation == "add" and edit.is_symbol for edit in self._view.survey.edits)
+
+    def _is_extinct(self, removal: Edit, use: BrokenUse) -> bool:
+        """Whether the other side has neither a member of this name left nor a use of one."""
+        name, project = removal.name, self._view.other.project
+        if name not in self._extinct:
+            paths = project.library.objects.grep(project.tree, [name], use.file.language.globs)
+            files = (project.file(path) for path in paths)
+            self._extinct[name] = not any(file is None or file.has_member_named(name) for file in files)
+        return self._extinct[name]

@@ -1,0 +1,1 @@
+"""What one side changed: by file, by definition, and as a whole."""

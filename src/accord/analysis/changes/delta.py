@@ -1,0 +1,97 @@
+"""What changed in one source file. It depends on the two versions alone, and is cached by them."""
+
+import re
+from bisect import bisect_right
+
+from msgspec import Struct
+from tree_sitter import Node
+
+from accord.analysis.changes.edits import Edit, find_edits
+from accord.analysis.changes.mentions import Mentions
+from accord.analysis.changes.units import unchanged_units
+from accord.analysis.changes.uses import NewUse, find_new_uses
+from accord.analysis.expressions import Site
+from accord.analysis.languages.language import Language
+from accord.analysis.resolution.project import File
+from accord.analysis.source import Source
+from accord.syntax import Grammar
+
+_CONFLICT_MARKER = re.compile(rb"^<{7}( |\r?$)", re.MULTILINE)
+
+Span = tuple[int, int]
+
+
+class Delta(Struct, array_like=True):
+    edits: list[Edit] = []
+    uses: list[NewUse] = []
+    mentioned: frozenset[str] = frozenset()
+    unchanged: list[Span] = []  # In the new version, in order.
+    objection: str | None = None  # Why the file was not read.
+    half_written: bool = False
+
+
+def is_within(spans: list[Span], offset: int) -> bool:
+    index = bisect_right(spans, offset, key=lambda span: span[0])
+    return index > 0 and offset < spans[index - 1][1]
+
+
+def find_delta(
+    language: Language, grammar: Grammar, paths: tuple[str, str], old: Source | None, new: Source | None
+) -> Delta:
+    old_content, new_content = (source.content if source else b"" for source in (old, new))
+    old_root, new_root = grammar.parse(old_content).root_node, grammar.parse(new_content).root_node
+    if flaw := _new_flaw(old_root, old_content, new_root, new_content):
+        return Delta(objection=flaw, half_written=True)
+    # A file that has moved sees other modules from where it is now, so nothing in it counts as unchanged.
+    old_same, new_same = unchanged_units(language.reader, old_root, new_root) if len(set(paths)) == 1 else ([], [])
+    try:
+        before = _read_changes(language, grammar, paths[0], old, old_root, old_same)
+        after = _read_changes(language, grammar, paths[1], new, new_root, new_same)
+    except RecursionError:
+        return Delta(objection="nested too deeply")
+    delta = Delta(find_edits(before, after), unchanged=_spans(new_same))
+    if after:
+        sites = _changed_sites(after, delta.unchanged)
+        delta.mentioned = frozenset(Mentions(after.facts).of(*sites))
+        delta.uses = find_new_uses(before, _changed_sites(before, _spans(old_same)), after, sites)
+    return delta
+
+
+def _read_changes(
+    language: Language, grammar: Grammar, path: str, source: Source | None, root: Node, same: list[Node]
+) -> File | None:
+    if source is None:
+        return None
+    unread = {node.id for node in same if not language.reader.is_link(node)}
+    return File(path, language, source, language.reader(grammar, source.content, unread).read_file(root))
+
+
+def _spans(nodes: list[Node]) -> list[Span]:
+    return sorted(node.byte_range for node in nodes)
+
+
+def _changed_sites(file: File | None, unchanged: list[Span]) -> list[Site]:
+    return [site for site in file.sites.values() if not is_within(unchanged, site.at)] if file else []
+
+
+def _new_flaw(old_root: Node, old: bytes, new_root: Node, new: bytes) -> str | None:
+    if len(_CONFLICT_MARKER.findall(new)) > len(_CONFLICT_MARKER.findall(old)) and new_root.has_error:
+        return "it holds conflict markers"
+    errors = _errors(new_root)
+    known = _errors(old_root) if errors else []
+    if len(errors) <= len(known):
+        return None
+    texts = {error.text for error in known}
+    first = next((error for error in errors if error.text not in texts), errors[-1])
+    return f"it does not parse, from line {first.start_point.row + 1}"
+
+
+def _errors(root: Node) -> list[Node]:
+    errors, pending = [], [root]
+    while pending:
+        node = pending.pop()
+        if node.is_error or node.is_missing:
+            errors.append(node)
+        elif node.has_error:
+            pending += reversed(node.children)
+    return errors

@@ -1,0 +1,143 @@
+"""How the definitions in two versions of a file differ."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Literal
+
+from msgspec import Struct
+
+from accord.analysis.expressions import Member, Module, Name, last_name, spell
+from accord.analysis.facts import CONSTRUCTOR, WHOLE_MODULE, WILDCARD, Definition, Kind, Layer, Trait
+from accord.analysis.resolution.project import File
+
+_WORD = re.compile(r"\w+")
+_SKETCH_BYTES = 4000
+_KNOWN_BY_FILE = (WILDCARD, WHOLE_MODULE, "default")
+
+
+class Edit(Struct, array_like=True):
+    """A change to one name. `reshape` can break its users; `modify` changes only what is behind it."""
+
+    operation: Literal["add", "remove", "reshape", "modify"]
+    path: str
+    name: str
+    qualified: str
+    kind: Kind
+    line: int  # In the base for a removal, and otherwise in the side.
+    is_local: bool = False
+    is_symbol: bool = False  # A declaration that someone might plan work on, unlike an import or a local.
+    triggers: frozenset[str] = frozenset()  # Code that mentions none of these is not affected.
+    exposed: frozenset[str] = frozenset()  # The same, for code in other files.
+    namespace: str | None = None  # Where its name must be unique, if that is wider than the file.
+    sketch: frozenset[str] = frozenset()  # The words in it, by which it is recognised under another name.
+
+    @property
+    def owner(self) -> str:
+        return self.qualified.removesuffix(self.name).removesuffix(".")
+
+
+def find_edits(old: File | None, new: File | None) -> list[Edit]:
+    before, after = _by_name(old), _by_name(new)
+    edits = []
+    for key in {**before, **after}:
+        if old and key not in after:
+            edits.append(_edit("remove", old, before[key][0]))
+        elif new and key not in before:
+            edits.append(_edit("add", new, after[key][0]))
+        elif old and new:
+            edits += _compare(old, before[key], new, after[key])
+    if new:
+        _pass_on_through_exports(edits, new)
+    return edits
+
+
+def _by_name(file: File | None) -> dict[tuple[str, bool], list[Definition]]:
+    groups = defaultdict(list)
+    for scope in file.facts.scopes if file else ():
+        for definition in scope.members():
+            name = scope.qualify(definition.name) + (spell(definition.value) if definition.name == WILDCARD else "")
+            groups[name, scope.layer is Layer.EXPORTS].append(definition)
+    return groups
+
+
+def _compare(old: File, before: list[Definition], new: File, after: list[Definition]) -> Iterator[Edit]:
+    old_shapes, new_shapes = [_shape(old, each) for each in before], [_shape(new, each) for each in after]
+    if sorted(old_shapes) != sorted(new_shapes):
+        fresh = [each for each, shape in zip(after, new_shapes, strict=True) if shape not in old_shapes]
+        yield _edit("reshape", new, (fresh or after)[0])
+    elif after[0].body is None and [_text(old, each) for each in before] != [_text(new, each) for each in after]:
+        yield _edit("modify", new, after[0])
+
+
+def _text(file: File, definition: Definition) -> bytes:
+    return file.source.content[slice(*definition.span)]
+
+
+def _shape(file: File, definition: Definition) -> str:
+    """All that a user of the definition can depend on."""
+    parameters = [(each.name, each.written, each.optional, each.passing) for each in definition.parameters or ()]
+    bases = file.facts.scopes[definition.body].bases if definition.body is not None else []
+    value = "" if definition.kind is Kind.FUNCTION else spell(definition.value)
+    heading = (definition.kind, definition.access, sorted(definition.traits), definition.decorators)
+    return repr((heading, parameters, definition.written, value, [spell(base) for base in bases]))
+
+
+def _edit(operation: Literal["add", "remove", "reshape", "modify"], file: File, definition: Definition) -> Edit:
+    scope = file.facts.scopes[definition.scope]
+    is_local = scope.is_local or scope.layer is Layer.HEADER
+    is_symbol = not is_local and definition.kind not in (Kind.IMPORT, Kind.IMPLEMENTATION)
+    line = file.source.line_at(definition.at)
+    edit = Edit(
+        operation, file.path, definition.name, file.facts.qualified(definition), definition.kind, line, is_local
+    )
+    edit.is_symbol = is_symbol
+    if operation != "modify":
+        edit.triggers = frozenset(_triggers(operation, file, definition))
+        edit.exposed = frozenset() if is_local else _exposed(file, definition, edit.triggers)
+    if operation in ("add", "reshape") and not is_local:
+        edit.namespace = file.language.shared_namespace(file.path, file.facts, definition)
+    if operation in ("add", "remove") and definition.kind is not Kind.IMPORT:
+        text = _text(file, definition)[:_SKETCH_BYTES].decode(errors="replace")
+        edit.sketch = frozenset(_WORD.findall(text)) - {definition.name}
+    return edit
+
+
+def _triggers(operation: str, file: File, definition: Definition) -> Iterator[str]:
+    scope = file.facts.scopes[definition.scope]
+    if definition.name in _KNOWN_BY_FILE:
+        yield from () if operation == "add" else (WILDCARD, file.language.module_word(file.path))
+    elif definition.kind is Kind.IMPLEMENTATION:
+        yield from () if operation == "add" else _WORD.findall(definition.name)[1::2]
+    elif operation != "add" and definition.name != CONSTRUCTOR:
+        yield definition.name
+    is_required = Trait.REQUIRED in definition.traits
+    is_field = definition.kind in (Kind.VARIABLE, Kind.VARIANT) and Trait.ASSIGNED not in definition.traits
+    is_special = definition.name.startswith(("<", "__"))
+    if scope.holds_members and (
+        is_required or is_special or (is_field and definition.kind is Kind.VARIANT) or (is_field and operation != "add")
+    ):
+        yield scope.name.rpartition(".")[2]
+    if is_required and scope.owner and scope.owner.kind is Kind.INTERFACE:
+        # Code can implement an interface, or build a value of it, and never name it.
+        yield from scope.definitions
+
+
+def _exposed(file: File, definition: Definition, triggers: frozenset[str]) -> frozenset[str]:
+    is_export = definition.scope == file.facts.exports
+    if definition.kind is not Kind.IMPORT or is_export or file.language.is_reachable(file.path, definition):
+        return triggers - {WILDCARD}
+    # Every file imports common names, so this import counts only where it is taken from this very module.
+    return frozenset({f"{file.language.module_word(file.path)}.{definition.name}"}) if triggers else triggers
+
+
+def _pass_on_through_exports(edits: list[Edit], file: File) -> None:
+    """Other files may know a changed definition by another name, as with `export default`."""
+    exports = file.facts.scopes[file.facts.exports].members() if file.facts.exports is not None else ()
+    for export in exports:
+        target = last_name(export.value) if isinstance(export.value, Name | Member | Module) else ""
+        outer = file.language.module_word(file.path) if export.name in _KNOWN_BY_FILE else export.name
+        for edit in edits if outer != target else ():
+            if target in edit.exposed:
+                edit.exposed |= {outer}
+                edit.triggers |= {outer}

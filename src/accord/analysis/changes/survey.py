@@ -1,0 +1,174 @@
+"""Everything that one side changed since a base."""
+
+import posixpath
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from accord.analysis.changes.delta import Delta, find_delta
+from accord.analysis.changes.edits import Edit
+from accord.analysis.changes.renames import Successors
+from accord.analysis.eligibility import objection_to_code, objection_to_file
+from accord.analysis.facts import CONSTRUCTOR, Kind
+from accord.analysis.footprint import Footprint
+from accord.analysis.languages import language_for
+from accord.analysis.resolution.project import Library, Project, folders_above
+from accord.analysis.results import Side, Skipped, Touch
+from accord.analysis.source import Source
+from accord.git.objects import Change
+from accord.syntax import grammar_for
+
+Progress = Callable[[str, int, int], None]
+
+
+@dataclass(frozen=True)
+class ChangedFile:
+    change: Change
+    delta: Delta
+
+
+class Survey:
+    def __init__(
+        self, library: Library, base: str, side: Side, is_ignored: Callable[[str], bool], progress: Progress
+    ) -> None:
+        self.library = library
+        self.side = side
+        self.is_ignored = is_ignored
+        self.base = Project(library, base)
+        self._progress = progress
+        self._tree = Project(library, side.commit)
+        self._changes = library.objects.diff(base, side.commit, renames=True)
+
+    @cached_property
+    def files(self) -> dict[str, ChangedFile]:
+        """By their paths on this side. A deleted file has the path that it had."""
+        changes = [change for change in self._changes if not self.is_ignored(change.path)]
+        files = {}
+        for done, change in enumerate(changes, 1):
+            files[change.path] = ChangedFile(change, self._delta(change))
+            self._progress(f"Reading {self.side.name}", done, len(changes))
+        return files
+
+    @cached_property
+    def project(self) -> Project:
+        """The side's tree, in which a half-written file is as it was in the base."""
+        return Project(self.library, self.side.commit, self.stand_ins)
+
+    @cached_property
+    def stand_ins(self) -> dict[str, Source | None]:
+        half_written = (file.change for file in self.files.values() if file.delta.half_written)
+        return {change.path: self.library.source(change.old) for change in half_written}
+
+    @cached_property
+    def edits(self) -> list[Edit]:
+        edits = [edit for file in self.files.values() for edit in file.delta.edits]
+        return edits + [self._module_edit(change) for change in self._departures if language_for(change.old_path)]
+
+    @cached_property
+    def successors(self) -> Successors:
+        return Successors(self.edits)
+
+    @cached_property
+    def disturbed(self) -> frozenset[str]:
+        return frozenset(word for edit in self.edits for word in edit.exposed)
+
+    @cached_property
+    def skipped(self) -> list[Skipped]:
+        return [
+            Skipped(self.side.name, path, file.delta.objection, file.delta.half_written)
+            for path, file in self.files.items()
+            if file.delta.objection
+        ]
+
+    def path_of(self, base_path: str) -> str:
+        """Where a file of the base is on this side."""
+        return self._moves.get(base_path, base_path)
+
+    def base_path_of(self, path: str) -> str:
+        return self.files[path].change.old_path if path in self.files else path
+
+    def footprint(self) -> Footprint:
+        paths = frozenset(path for change in self._changes for path in (change.path, change.old_path))
+        return Footprint(
+            touches=list(dict.fromkeys([*self._file_touches(), *self._symbol_touches(), *self._use_touches()])),
+            skipped=self.skipped,
+            paths=paths,
+            folders=frozenset(folder for path in paths for folder in folders_above(path)),
+            vacated=frozenset(folder for change in self._departures for folder in self._vacated(change.old_path)),
+            disturbed=self.disturbed,
+            mentioned=frozenset(word for file in self.files.values() for word in file.delta.mentioned),
+            claimed=frozenset(f"{edit.namespace} {edit.name}" for edit in self.edits if edit.namespace is not None),
+        )
+
+    @cached_property
+    def _departures(self) -> list[Change]:
+        return [change for change in self._changes if not change.new or change.path != change.old_path]
+
+    @cached_property
+    def _moves(self) -> dict[str, str]:
+        return {change.old_path: change.path for change in self._departures}
+
+    def _vacated(self, path: str) -> list[str]:
+        return [folder for folder in folders_above(path) if not self._tree.has_folder(folder)]
+
+    def _module_edit(self, change: Change) -> Edit:
+        """The departure of a file, which breaks what imports it or its folder."""
+        path, language = change.old_path, language_for(change.old_path)
+        name = language.module_word(path) if language else path
+        folders = [*self._vacated(path), *([posixpath.dirname(path)] if self._was_last_of_its_kind(path) else [])]
+        names = [name, *map(posixpath.basename, folders)]
+        words = frozenset(word for each in names for word in each.split("."))
+        return Edit("remove", path, name, "", Kind.MODULE, 1, triggers=words, exposed=words)
+
+    def _was_last_of_its_kind(self, path: str) -> bool:
+        return not self._tree.files_in(posixpath.dirname(path), posixpath.splitext(path)[1])
+
+    def _delta(self, change: Change) -> Delta:
+        if not all(entry.is_file for entry in (change.old, change.new) if entry):
+            return Delta()
+        identity = (change.old_path, change.path, change.old, change.new)
+        return self.library.remember("delta", identity, Delta, lambda: self._read_delta(change))
+
+    def _read_delta(self, change: Change) -> Delta:
+        size = self.library.objects.size(change.new.oid) if change.new else 0
+        if change.new and (objection := objection_to_file(change.path, size)):
+            return Delta(objection=objection)
+        old, new = self.library.read(change.old), self.library.read(change.new)
+        if change.new and not new:
+            return Delta(objection="binary")
+        language, grammar = language_for(change.path), grammar_for(change.path)
+        if not (language and grammar):
+            return Delta()
+        if (latest := new or old) and (objection := objection_to_code(change.path, latest.content)):
+            return Delta(objection=objection)
+        return find_delta(language, grammar, (change.old_path, change.path), old, new)
+
+    def _file_touches(self) -> Iterator[Touch]:
+        for path, file in self.files.items():
+            change = file.change
+            if change.old_path != path:
+                yield Touch("file", change.old_path, "rename", path, 1)
+                yield Touch("file", path, "add", path, 1)
+            else:
+                yield Touch("file", path, "remove" if not change.new else "modify" if change.old else "add", path, 1)
+
+    def _symbol_touches(self) -> Iterator[Touch]:
+        for edit in (edit for edit in self.edits if edit.is_symbol):
+            key = edit.qualified.removesuffix(f".{CONSTRUCTOR}")
+            if successor := self.successors.of(edit):
+                yield Touch("symbol", key, "rename", successor.path, successor.line)
+            elif edit.operation in ("add", "remove") and edit.name != CONSTRUCTOR:
+                yield Touch("symbol", key, "add" if edit.operation == "add" else "remove", edit.path, edit.line)
+            else:
+                yield Touch("symbol", key, "modify", edit.path, edit.line)
+
+    def _use_touches(self) -> Iterator[Touch]:
+        own = {edit.qualified for edit in self.edits if edit.operation == "add" and edit.is_symbol}
+        for path, file in self.files.items():
+            language = language_for(path)
+            for use in file.delta.uses:
+                is_foreign = (
+                    language and use.module is not None and not language.find_module(self._tree, path, use.module)
+                )
+                if not is_foreign and use.key not in own:
+                    yield Touch("symbol", use.key, "extend", path, use.line)

@@ -1,0 +1,193 @@
+"""Expressions and written types, reduced to what a resolver needs. The same for every language.
+
+`at` is the byte offset in the file: of the name itself for a reference, of the arguments for a call.
+None stands for anything that is not understood.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from enum import IntEnum
+from typing import Literal
+
+from msgspec import Struct
+
+
+class Space(IntEnum):
+    """What a reference may mean, in languages where a type, a field and a method can share a name."""
+
+    ANY = 0
+    TYPE = 1
+    VALUE = 2
+    METHOD = 3
+    FIELD = 4
+    FIXTURE = 5
+
+
+class _Node(Struct, frozen=True, array_like=True, tag=True, tag_field="node", gc=False):
+    pass
+
+
+class Name(_Node):
+    name: str
+    at: int
+    scope: int
+    seen: int  # How many definitions precede it, since a local variable may be shadowed further down.
+    space: Space = Space.ANY
+
+
+class Member(_Node):
+    of: Expr | None
+    name: str
+    at: int
+    space: Space = Space.ANY
+
+
+class Module(_Node):
+    """A module or package, spelt as its language spells it."""
+
+    name: str
+    at: int
+
+
+class Argument(Struct, frozen=True, array_like=True, gc=False):
+    """One item of a call or of a record."""
+
+    value: Expr | None
+    at: int
+    keyword: str = ""
+    spread: bool = False
+
+
+class Call(_Node):
+    of: Expr | None
+    arguments: tuple[Argument, ...]
+    at: int
+    results: int | None = None  # How many values the caller takes, where that is written.
+
+
+class Record(_Node):
+    """A struct, object or array literal, or JSX props. With no type of its own, it takes the one expected of it."""
+
+    type: Expr | None
+    fields: tuple[Argument, ...]
+    at: int
+
+
+class Instance(_Node):
+    """Some value of a type."""
+
+    of: Expr | None
+
+
+class Generic(_Node):
+    """A named type with arguments."""
+
+    of: Expr | None
+    arguments: tuple[Expr | None, ...]
+
+
+class Builtin(_Node):
+    """A type that syntax makes: `int`, a pointer `*`, a sequence `[]`, a union `|`, a tuple `()`."""
+
+    name: str
+    arguments: tuple[Expr | None, ...] = ()
+
+
+class Part(_Node):
+    """What is in a container, a promise or a result, or at one place in a tuple."""
+
+    of: Expr | None
+    which: Literal["element", "content"] | int
+
+
+class Body(_Node):
+    """The type or module whose members a scope holds, or the function whose scope it is."""
+
+    scope: int
+
+
+class Flow(_Node):
+    """A value that is assigned or returned to something with a type of its own."""
+
+    value: Expr | None
+    target: Expr | None
+    at: int
+
+
+class Match(_Node):
+    """A match or switch that must cover every variant."""
+
+    arms: tuple[Expr, ...]
+    at: int
+
+
+class Subtype(_Node):
+    """A class or implementation, which must fit what it inherits."""
+
+    scope: int
+    at: int
+
+
+Reference = Name | Member | Module
+Site = Reference | Call | Record | Flow | Match | Subtype  # A place that a merge can break.
+Expr = Site | Instance | Generic | Builtin | Part | Body
+
+
+def children(expr: Expr) -> tuple[Expr | None, ...]:
+    match expr:
+        case Member() | Instance() | Part():
+            return (expr.of,)
+        case Call():
+            return (expr.of, *(argument.value for argument in expr.arguments))
+        case Record():
+            return (expr.type, *(field.value for field in expr.fields))
+        case Generic():
+            return (expr.of, *expr.arguments)
+        case Builtin():
+            return expr.arguments
+        case Flow():
+            return (expr.value, expr.target)
+        case Match():
+            return expr.arms
+    return ()
+
+
+def walk(roots: list[Expr | None]) -> Iterator[Expr]:
+    pending = roots[::-1]
+    while pending:
+        if (expr := pending.pop()) is not None:
+            yield expr
+            pending.extend(children(expr))
+
+
+def last_name(expr: Expr | None) -> str:
+    """`List` for `java.util.List<T>` or for a pointer to it."""
+    match expr:
+        case Name() | Member():
+            return expr.name
+        case Generic() | Call():
+            return last_name(expr.of)
+        case Builtin("*" | "&", (target,)):
+            return last_name(target)
+    return ""
+
+
+def spell(expr: Expr | None) -> str:
+    """Text that is the same wherever the expression stands."""
+    match expr:
+        case Name() | Module() | Builtin(arguments=()):
+            return expr.name
+        case Member():
+            return f"{spell(expr.of)}.{expr.name}"
+        case Call():
+            return f"{spell(expr.of)}()"
+        case Record():
+            return f"{spell(expr.type)}{{}}"
+        case Instance() | Part():
+            return spell(expr.of)
+        case Generic():
+            return f"{spell(expr.of)}<{', '.join(map(spell, expr.arguments))}>"
+        case Builtin():
+            return f"{expr.name}<{', '.join(map(spell, expr.arguments))}>"
+    return "_"

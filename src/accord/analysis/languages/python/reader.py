@@ -1,0 +1,413 @@
+"""Facts from Python's syntax."""
+
+import re
+
+from tree_sitter import Node
+
+from accord.analysis import expressions as ex
+from accord.analysis.expressions import Expr, Space
+from accord.analysis.facts import CALL, CONSTRUCTOR, WILDCARD, Definition, Kind, Layer, Parameter, Passing, Trait
+from accord.analysis.languages.reader import Reader, child_of_type, field, first_part, parts, reads
+
+_SPECIAL_METHODS = {"__init__": CONSTRUCTOR, "__call__": CALL}
+_SEQUENCE_TARGETS = ("pattern_list", "tuple_pattern", "list_pattern", "tuple", "list", "expression_list")
+_SPLATS = {"list_splat_pattern": Passing.REST, "dictionary_splat_pattern": Passing.KEYWORD_REST}
+_DOTTED_STRING = re.compile(r"""(["'])([A-Za-z_][\w.]*)\1""")
+_EXPECTS_ABSENCE = re.compile(r"\b(ImportError|ModuleNotFoundError|AttributeError|NameError|hasattr)\b")
+_RECORD_DECORATORS = frozenset({"dataclass", "define", "frozen", "mutable"})
+_RECORD_BASES = frozenset({"NamedTuple", "BaseModel", "Struct"})
+_FIELD_WITHOUT_DEFAULT = re.compile(
+    r"(?s)(\w+\.)?[fF]ield\((?!.*\b(default|default_factory|factory|init|alias)\s*=)\s*(\.\.\.|\w+\s*=|\))"
+)
+_TRAIT_BY_DECORATOR = {
+    "abstractmethod": Trait.REQUIRED,
+    "abstractproperty": Trait.REQUIRED,
+    "classmethod": Trait.STATIC,
+    "staticmethod": Trait.STATIC,
+    "override": Trait.OVERRIDE,
+    "fixture": Trait.FIXTURE,
+    "yield_fixture": Trait.FIXTURE,
+    "overload": Trait.REPEATABLE,
+    "register": Trait.REPEATABLE,
+    "setter": Trait.REPEATABLE,
+    "deleter": Trait.REPEATABLE,
+}
+
+
+class PythonReader(Reader):
+    CONTAINERS = frozenset({"class_definition"})
+    LINKS = frozenset({"import_statement", "import_from_statement"})
+    IGNORED = frozenset({"future_import_statement", "nonlocal_statement"})
+    WRAPPERS = frozenset({"parenthesized_expression"})
+    LITERALS = {  # noqa: RUF012
+        "string": "str",
+        "concatenated_string": "str",
+        "integer": "int",
+        "float": "float",
+        "true": "bool",
+        "false": "bool",
+        "none": "None",
+        "list": "list",
+    }
+
+    # Imports
+
+    @reads("import_statement")
+    def _import(self, node: Node) -> None:
+        for item in parts(node):
+            dotted = field(item, "name") or item
+            module = ex.Module(self.text(dotted), self.at(dotted))
+            if alias := field(item, "alias"):
+                self._define_import(alias, node, module)
+            elif top := first_part(dotted):
+                self.keep(ex.Module(module.name, dotted.end_byte - 1) if "." in module.name else None)
+                self._define_import(top, node, ex.Module(self.text(top), self.at(top)))
+
+    @reads("import_from_statement")
+    def _import_from(self, node: Node) -> None:
+        origin = field(node, "module_name") or node
+        module = ex.Module(self.text(origin), self.at(origin))
+        if star := child_of_type(node, "wildcard_import"):
+            self.define(star, Kind.IMPORT, node, WILDCARD, value=module)
+        for item in node.children_by_field_name("name"):
+            self._define_import(field(item, "alias") or item, item, self.member(module, field(item, "name") or item))
+
+    def _define_import(self, name: Node, whole: Node, target: Expr | None) -> None:
+        self.define(name, Kind.IMPORT, whole, value=target)
+
+    @reads("try_statement", "if_statement")
+    def _conditional(self, node: Node) -> None:
+        handlers = [first_part(each) for each in node.children if each.type == "except_clause"]
+        body = field(node, "body") or field(node, "consequence")
+        if body and any(_EXPECTS_ABSENCE.search(self.text(each)) for each in (*handlers, field(node, "condition"))):
+            self.facts.guarded.append((body.start_byte, body.end_byte))
+        self.visit_parts(node)
+
+    # Definitions
+
+    @reads("decorated_definition")
+    def _decorated(self, node: Node) -> None:
+        decorators = [self.read(first_part(each)) for each in node.children if each.type == "decorator"]
+        for decorator in decorators:
+            self.keep(decorator)
+        if inner := field(node, "definition"):
+            define = self._class if inner.type == "class_definition" else self._function
+            define(inner, tuple(map(ex.last_name, decorators)))
+
+    @reads("class_definition")
+    def _class(self, node: Node, decorators: tuple[str, ...] = ()) -> None:
+        arguments = parts(field(node, "superclasses"))
+        self.visit(*(field(each, "value") for each in arguments))
+        bases = [self.read_type(each) for each in arguments if each.type != "keyword_argument"]
+        names = set(map(ex.last_name, bases))
+        is_record = _RECORD_DECORATORS.intersection(decorators) or _RECORD_BASES & names
+        traits = self._placement(node) | ({Trait.RECORD} if is_record else set())
+        kind = Kind.INTERFACE if names & {"Protocol", "TypedDict"} else Kind.CLASS
+        owner = self.define(field(node, "name") or node, kind, node, traits=traits, decorators=decorators)
+        generics = [each for base in bases if isinstance(base, ex.Generic) for each in base.arguments]
+        type_parameters = [self.text(each) for each in parts(field(node, "type_parameters"))]
+        with self.inside(
+            self.open_class(owner, bases, type_parameters or list(dict.fromkeys(map(ex.spell, generics))))
+        ):
+            self.visit(field(node, "body"))
+            if any(name.endswith(("Enum", "Flag")) for name in names):
+                for member in self.scope.members():
+                    if member.kind is Kind.VARIABLE and member.value and not member.name.startswith("_"):
+                        member.kind = Kind.VARIANT
+
+    @reads("function_definition")
+    def _function(self, node: Node, decorators: tuple[str, ...] = ()) -> None:
+        name_node = field(node, "name") or node
+        name, is_method = self.text(name_node), self.scope.layer is Layer.CLASS
+        self.scope.is_dynamic |= name in ("__getattr__", "__getattribute__")
+        traits = {_TRAIT_BY_DECORATOR[each] for each in decorators if each in _TRAIT_BY_DECORATOR}
+        if is_method and Trait.STATIC not in traits and name not in ("__new__", "__init_subclass__"):
+            traits.add(Trait.RECEIVER)
+        if node.children[0].type == "async" and not any("contextmanager" in each for each in decorators):
+            traits.add(Trait.ASYNC)
+        if f"super().{name}(" in self.text(node) and name != "__init__":
+            traits.add(Trait.OVERRIDE)
+        is_property = is_method and any(each.endswith(("property", "setter", "deleter")) for each in decorators)
+        owner = self.define(
+            name_node,
+            Kind.VARIABLE if is_property else Kind.FUNCTION,
+            node,
+            _SPECIAL_METHODS.get(name, name) if is_method else name,
+            traits=self._placement(node) | traits | ({Trait.STATIC} if is_property else set()),
+            decorators=decorators,
+            **self.declared_type(field(node, "return_type")),
+        )
+        if name.startswith("test") or Trait.FIXTURE in traits:
+            self._request_fixtures(node)
+        takes_receiver = is_method and "staticmethod" not in decorators
+        self._read_function(node, owner, ex.Body(self.current) if takes_receiver else None)
+        if is_property:
+            owner.parameters = None
+
+    @reads("lambda")
+    def _lambda(self, node: Node) -> None:
+        self._read_function(node, self.draft("", Kind.FUNCTION, node), None)
+
+    def _read_function(self, node: Node, owner: Definition, receiver: ex.Body | None) -> None:
+        declarations = parts(field(node, "parameters"))
+        self.visit(*(field(each, "value") for each in declarations))
+        with self.function(owner):
+            if receiver and declarations and (name := _parameter_name(declarations[0])).type == "identifier":
+                role = "type" if Trait.RECEIVER in owner.traits else "value"
+                self.define(name, Kind.VARIABLE, **{role: receiver})
+                declarations = declarations[1:]
+            owner.parameters = self._parameters(declarations)
+            self.visit(field(node, "body"))
+
+    def _parameters(self, declarations: list[Node]) -> tuple[Parameter, ...]:
+        has_slash = any(each.type == "positional_separator" for each in declarations)
+        passing = Passing.POSITION if has_slash else Passing.EITHER
+        parameters = []
+        for each in declarations:
+            name = _parameter_name(each)
+            if each.type.endswith("_separator"):
+                passing = Passing.EITHER if each.type == "positional_separator" else Passing.KEYWORD
+            elif splat := _SPLATS.get(name.type):
+                parameters.append(self.parameter(first_part(name), None, optional=True, passing=splat))
+                passing = Passing.KEYWORD
+            else:
+                optional = field(each, "value") is not None
+                parameters.append(self.parameter(name, field(each, "type"), optional=optional, passing=passing))
+        return tuple(parameters)
+
+    def _request_fixtures(self, function: Node) -> None:
+        """pytest fills each parameter of a test from the fixture of that name, unless a decorator supplies it."""
+        start = (
+            function.parent.start_byte if function.parent and function.parent.type == "decorated_definition" else None
+        )
+        decorators = self.source[start : function.start_byte] if start is not None else b""
+        for each in parts(field(function, "parameters")):
+            name = _parameter_name(each)
+            if name.type == "identifier" and not field(each, "value") and (name.text or b"") not in decorators:
+                self.keep(self.name(name, Space.FIXTURE))
+
+    def _placement(self, node: Node) -> frozenset[Trait]:
+        """A definition under an `if` or a `try` may be one of several."""
+        holder = node.parent
+        while holder and holder.type in ("decorated_definition", "expression_statement", "block"):
+            holder = holder.parent
+        is_direct = holder and holder.type in ("module", "class_definition", "function_definition")
+        return frozenset() if is_direct else frozenset({Trait.REPEATABLE})
+
+    # Variables
+
+    @reads("assignment")
+    def _assignment(self, node: Node) -> Expr | None:
+        target, right = field(node, "left"), field(node, "right")
+        if self.text(target) == "__all__" and self.current == 0:
+            self._list_exports(right)
+        value, declared = self.read(right), self.declared_type(field(node, "type"))
+        self.flow(value, ex.Instance(declared["type"]), right) if declared["type"] else None
+        traits = set(self._placement(node))
+        if self.scope.layer is Layer.CLASS and declared["written"]:
+            if "ClassVar" in declared["written"] or "KW_ONLY" in declared["written"]:
+                traits.add(Trait.STATIC)
+            elif self.scope.owner and Trait.RECORD in self.scope.owner.traits:
+                traits |= {Trait.REQUIRED} if not right or _FIELD_WITHOUT_DEFAULT.match(self.text(right)) else set()
+        self._bind(target, value, node, traits=frozenset(traits), **declared)
+        return value if node.parent and node.parent.type == "assignment" else None
+
+    @reads("augmented_assignment")
+    def _augmented_assignment(self, node: Node) -> None:
+        if self.text(field(node, "left")) == "__all__":
+            self.facts.exports = None
+        self.visit_parts(node)
+
+    def _list_exports(self, names: Node | None) -> None:
+        if names and names.type in ("list", "tuple") and all(each.type == "string" for each in parts(names)):
+            self.facts.exports = self.new_scope(Layer.EXPORTS)
+            for each in parts(names):
+                target = self.name_at(self.text(each)[1:-1], self.at(each) + 1)
+                with self.inside(self.facts.exports):
+                    self.define(each, Kind.IMPORT, name=target.name, value=target)
+
+    def _bind(self, target: Node | None, value: Expr | None, whole: Node | None = None, **details: object) -> None:
+        if target is None:
+            return
+        if target.type == "identifier":
+            self.define(target, Kind.VARIABLE, whole, "", value=value, **details)
+        elif target.type in _SEQUENCE_TARGETS:
+            for index, each in enumerate(parts(target)):
+                self._bind(each, ex.Part(value, index), whole)
+        elif target.type in ("as_pattern_target", "list_splat_pattern", "list_splat", "parenthesized_expression"):
+            self._bind(first_part(target), None if "splat" in target.type else value, whole)
+        elif (holder := self._class_of(field(target, "object"))) is not None and (name := field(target, "attribute")):
+            with self.inside(holder):
+                details["traits"] = frozenset({Trait.ASSIGNED, Trait.REPEATABLE})
+                self.define(name, Kind.VARIABLE, whole, "", value=value, **details)
+        else:
+            self.keep(value)
+            self.visit(field(target, "object") or target)  # Assigning creates an attribute, so it need not exist.
+
+    def _class_of(self, receiver: Node | None) -> int | None:
+        """The scope of the class whose `self` or `cls` this is."""
+        name = self.text(receiver) if receiver and receiver.type == "identifier" else ""
+        for _, scope in self.facts.enclosing(self.current) if name else ():
+            for definition in scope.definitions.get(name, ())[:1]:
+                body = definition.type or definition.value
+                return body.scope if isinstance(body, ex.Body) else None
+        return None
+
+    @reads("global_statement")
+    def _global(self, node: Node) -> None:
+        with self.inside(0):
+            for name in parts(node):
+                self.define(name, Kind.VARIABLE, traits=frozenset({Trait.ASSIGNED, Trait.REPEATABLE}))
+
+    @reads("named_expression")
+    def _walrus(self, node: Node) -> None:
+        self._bind(field(node, "name"), self.read(field(node, "value")))
+
+    @reads("for_statement", "for_in_clause")
+    def _for(self, node: Node) -> None:
+        self._bind(field(node, "left"), ex.Part(self.read(field(node, "right")), "element"))
+        self.visit(field(node, "body"), field(node, "alternative"))
+
+    @reads("list_comprehension", "set_comprehension", "dictionary_comprehension", "generator_expression")
+    def _comprehension(self, node: Node) -> None:
+        with self.inside(self.new_scope(Layer.BLOCK)):
+            self.visit(*parts(node)[1:], field(node, "body"))
+
+    @reads("as_pattern")
+    def _as(self, node: Node) -> None:
+        value = self.read(first_part(node))
+        if node.parent and node.parent.type == "except_clause":
+            value = ex.Instance(value)
+        # Most context managers yield themselves. If this one does not, its members are missing on every side alike.
+        self._bind(field(node, "alias") or parts(node)[-1], value)
+
+    @reads("type_alias_statement")
+    def _type_alias(self, node: Node) -> None:
+        name = first_part(field(node, "left")) or node
+        self.define(first_part(name) or name, Kind.TYPE_ALIAS, node, value=self.read_type(field(node, "right")))
+
+    @reads("return_statement")
+    def _return(self, node: Node) -> None:
+        self.returns(first_part(node))
+
+    # Patterns
+
+    @reads("match_statement")
+    def _match(self, node: Node) -> None:
+        clauses = parts(field(node, "body"))
+        if clauses and "assert_never(" in self.text(clauses[-1]):
+            patterns = [first_part(first_part(clause)) for clause in clauses]
+            choices = [each for pattern in patterns if pattern for each in (pattern, *parts(pattern))]
+            arms = [self._dotted(each) for each in choices if each.type == "dotted_name" and "." in self.text(each)]
+            self.keep(ex.Match(tuple(filter(None, arms)), self.at(node)))
+        self.visit_parts(node)
+
+    @reads("dotted_name")
+    def _dotted(self, node: Node) -> Expr | None:
+        head, *rest = parts(node)
+        if not rest and node.parent and node.parent.type != "class_pattern":
+            self.define(head, Kind.VARIABLE)
+            return None
+        expr: Expr | None = self.name(head)
+        for name in rest:
+            expr = self.member(expr, name)
+        return expr
+
+    @reads("keyword_pattern")
+    def _keyword_pattern(self, node: Node) -> None:
+        self.visit(*parts(node)[1:])
+
+    @reads("splat_pattern")
+    def _splat_pattern(self, node: Node) -> None:
+        self._bind(first_part(node), None)
+
+    # Expressions
+
+    @reads("identifier")
+    def _identifier(self, node: Node) -> Expr:
+        return self.name(node)
+
+    @reads("attribute")
+    def _attribute(self, node: Node) -> Expr | None:
+        member = self.member(self.read(field(node, "object")), field(node, "attribute"))
+        if isinstance(member, ex.Member) and member.name == "__init__":
+            return ex.Member(member.of, CONSTRUCTOR, member.at)
+        return member
+
+    @reads("subscript")
+    def _subscript(self, node: Node) -> Expr | None:
+        indexes = node.children_by_field_name("subscript")
+        self.visit(*indexes)
+        whole = self.read(field(node, "value"))
+        return whole if indexes and indexes[0].type == "slice" else ex.Part(whole, "element")
+
+    @reads("await")
+    def _await(self, node: Node) -> Expr:
+        return ex.Part(self.read(first_part(node)), "content")
+
+    @reads("call")
+    def _call(self, node: Node) -> Expr | None:
+        callee, listed = self.read(field(node, "function")), field(node, "arguments") or node
+        if isinstance(callee, ex.Name) and callee.name == "super":
+            return self._super()
+        items = parts(listed) if listed.type == "argument_list" else [listed]
+        if items and ex.last_name(callee) == "patch":
+            self.keep(self._quoted_path(items[0], imports=True))
+        if ex.last_name(callee) == "globals":
+            self.facts.scopes[0].is_dynamic |= bool(
+                re.match(rb"\.update|\[[^]]*] *=[^=]", self.source[node.end_byte :][:80])
+            )
+        is_statement = node.parent is not None and node.parent.type == "expression_statement"
+        return ex.Call(callee, tuple(map(self._argument, items)), self.at(listed), 0 if is_statement else None)
+
+    def _super(self) -> Expr | None:
+        classes = [scope for _, scope in self.facts.enclosing(self.current) if scope.layer is Layer.CLASS]
+        return ex.Instance(ex.Builtin("&&", tuple(classes[0].bases))) if classes else None
+
+    def _argument(self, node: Node) -> ex.Argument:
+        if node.type == "keyword_argument":
+            return ex.Argument(self.read(field(node, "value")), self.at(node), self.text(field(node, "name")))
+        return ex.Argument(self.read(node), self.at(node), spread=node.type.endswith("_splat"))
+
+    def _quoted_path(self, node: Node, imports: bool = False) -> Expr | None:
+        """A dotted name in a string: a forward reference, or with `imports` the target of `mock.patch`."""
+        if not (quoted := _DOTTED_STRING.fullmatch(self.text(node))):
+            return None
+        head, *rest = quoted[2].split(".")
+        at = self.at(node) + 1
+        expr: ex.Reference = ex.Module(head, at) if imports else self.name_at(head, at)
+        for name in rest:
+            expr = ex.Member(expr, name, expr.at + len(expr.name) + 1)
+        return expr
+
+    def read_type(self, node: Node | None) -> Expr | None:
+        match node.type if node else None:
+            case "type":
+                return self.read_type(first_part(node))
+            case "none":
+                return ex.Builtin("None")
+            case "string" if node:
+                return self._quoted_path(node)
+            case "binary_operator" | "union_type":
+                return ex.Builtin("|", tuple(map(self.read_type, parts(node))))
+            case "generic_type" | "subscript":
+                head, *rest = parts(node)
+                return self._generic(self.read(head), parts(rest[0]) if node and node.type == "generic_type" else rest)
+        return self.read(node)
+
+    def _generic(self, generic: Expr | None, items: list[Node]) -> Expr:
+        name = ex.last_name(generic)
+        if name == "Literal":
+            self.visit(*items)
+            return ex.Generic(generic, ())
+        arguments = tuple(map(self.read_type, items))
+        if name in ("Optional", "Union"):
+            self.keep(generic)
+            return ex.Builtin("|", (*arguments, ex.Builtin("None")) if name == "Optional" else arguments)
+        return ex.Generic(generic, arguments)
+
+
+def _parameter_name(declaration: Node) -> Node:
+    if declaration.type == "typed_parameter":
+        return first_part(declaration) or declaration
+    return field(declaration, "name") or declaration

@@ -1,0 +1,242 @@
+"""Walk a syntax tree and collect facts. A language's reader says what each kind of node means."""
+
+from collections.abc import Callable, Container, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any, ClassVar, TypeVar
+
+from tree_sitter import Node
+
+from accord.analysis.expressions import Body, Builtin, Expr, Flow, Instance, Member, Name, Space, Subtype
+from accord.analysis.facts import Definition, Facts, Kind, Layer, Parameter, Scope
+from accord.syntax import Grammar
+
+Handler = TypeVar("Handler", bound=Callable[[Any, Node], Expr | None])
+
+
+def reads(*node_types: str) -> Callable[[Handler], Handler]:
+    """Mark a method as the one that reads nodes of these types."""
+
+    def mark(handler: Handler) -> Handler:
+        handler.__dict__["node_types"] = node_types
+        return handler
+
+    return mark
+
+
+def field(node: Node | None, name: str) -> Node | None:
+    return node.child_by_field_name(name) if node else None
+
+
+def parts(node: Node | None) -> list[Node]:
+    """The named children, without comments."""
+    return [child for child in node.named_children if not child.is_extra] if node else []
+
+
+def first_part(node: Node | None) -> Node | None:
+    return next(iter(parts(node)), None)
+
+
+def child_of_type(node: Node | None, *types: str) -> Node | None:
+    return next((child for child in node.children if child.type in types), None) if node else None
+
+
+def descendants(node: Node | None) -> Iterator[Node]:
+    pending = [node] if node else []
+    while pending:
+        yield (current := pending.pop())
+        pending.extend(current.named_children)
+
+
+class Reader:
+    """A node with no handler is searched for nodes that have one, and stands for an unknown value."""
+
+    CONTAINERS: ClassVar[frozenset[str]] = frozenset()  # Nodes whose members can change one by one.
+    LINKS: ClassVar[frozenset[str]] = frozenset()  # Imports and the like, which give the names in changed code meaning.
+    BLOCKS: ClassVar[frozenset[str]] = frozenset()  # Nodes that only open a scope.
+    IGNORED: ClassVar[frozenset[str]] = frozenset()
+    WRAPPERS: ClassVar[frozenset[str]] = frozenset()  # Nodes that mean what their first part means.
+    LITERALS: ClassVar[dict[str, str]] = {}  # The type of each kind of literal.
+
+    _handlers: ClassVar[dict[str, Callable[[Any, Node], Expr | None]]]
+
+    def __init_subclass__(cls) -> None:
+        cls._handlers = {
+            **dict.fromkeys(cls.BLOCKS, cls.block),
+            **dict.fromkeys(cls.IGNORED, lambda _reader, _node: None),
+            **dict.fromkeys(cls.WRAPPERS, lambda reader, node: reader.read(first_part(node))),
+            **dict.fromkeys(cls.LITERALS, cls._literal),
+        }
+        for method in (getattr(cls, name) for name in dir(cls)):
+            cls._handlers.update(dict.fromkeys(getattr(method, "node_types", ()), method))
+
+    def __init__(self, grammar: Grammar, source: bytes, unread: Container[int] = ()) -> None:
+        """The nodes whose ids are in `unread` are left out."""
+        self.grammar = grammar
+        self.source = source
+        self.shift = 0  # From offsets in `source` to offsets in the file, while a fragment is read.
+        self.facts = Facts([Scope(Layer.MODULE, None, "", is_local=False)])
+        self.current = 0
+        self._unread = unread
+        self._count = 0
+        self._returns: list[tuple[Definition, list[Expr | None]]] = []
+
+    @classmethod
+    def is_link(cls, node: Node) -> bool:
+        return node.type in cls.LINKS
+
+    def read_file(self, root: Node) -> Facts:
+        self.visit_parts(root)
+        return self.facts
+
+    # Walking
+
+    def read(self, node: Node | None) -> Expr | None:
+        """What a node stands for. The caller must keep the result, or the references in it are lost."""
+        if node is None:
+            return None
+        if handler := self._handlers.get(node.type):
+            return handler(self, node)
+        self.visit_parts(node)
+        return None
+
+    def visit(self, *nodes: Node | None) -> None:
+        # A loop, since a long chain of operators is a very deep tree.
+        pending = [node for node in reversed(nodes) if node]
+        while pending:
+            node = pending.pop()
+            if node.id in self._unread:
+                continue
+            if handler := self._handlers.get(node.type):
+                self.keep(handler(self, node))
+            else:
+                pending += node.named_children[::-1]
+
+    def visit_parts(self, node: Node | None) -> None:
+        if node:
+            self.visit(*node.named_children)
+
+    def keep(self, expr: Expr | None) -> None:
+        if expr is not None and not (
+            isinstance(expr, Instance) and isinstance(expr.of, Builtin) and not expr.of.arguments
+        ):
+            self.facts.statements.append(expr)
+
+    def block(self, node: Node) -> None:
+        with self.inside(self.new_scope(Layer.BLOCK)):
+            self.visit_parts(node)
+
+    def _literal(self, node: Node) -> Expr:
+        self.visit_parts(node)
+        return Instance(Builtin(self.LITERALS[node.type]))
+
+    # Text and references
+
+    def text(self, node: Node | None) -> str:
+        return self.source[node.start_byte : node.end_byte].decode(errors="replace") if node else ""
+
+    def written(self, node: Node | None) -> str:
+        """A type's text, on one line."""
+        return " ".join(self.text(node).removeprefix(":").split())
+
+    def at(self, node: Node) -> int:
+        return node.start_byte + self.shift
+
+    def name(self, node: Node, space: Space = Space.ANY) -> Name:
+        return self.name_at(self.text(node), self.at(node), space)
+
+    def name_at(self, name: str, at: int, space: Space = Space.ANY) -> Name:
+        return Name(name, at, self.current, self._count, space)
+
+    def member(self, of: Expr | None, node: Node | None, space: Space = Space.ANY) -> Expr | None:
+        return Member(of, self.text(node), self.at(node), space) if node else of
+
+    def flow(self, value: Expr | None, target: Expr | None, node: Node | None) -> None:
+        self.keep(Flow(value, target, self.at(node)) if node and value and target else value or target)
+
+    # Scopes and definitions
+
+    @property
+    def scope(self) -> Scope:
+        return self.facts.scopes[self.current]
+
+    def new_scope(self, layer: Layer, name: str = "", owner: Definition | None = None) -> int:
+        is_local = self.scope.is_local or layer in (Layer.FUNCTION, Layer.BLOCK)
+        self.facts.scopes.append(Scope(layer, self.current, self.scope.qualify(name), is_local, owner=owner))
+        return len(self.facts.scopes) - 1
+
+    @contextmanager
+    def inside(self, index: int) -> Iterator[Scope]:
+        outer, self.current = self.current, index
+        try:
+            yield self.scope
+        finally:
+            self.current = outer
+
+    def draft(self, name: str, kind: Kind, node: Node, whole: Node | None = None, **details: Any) -> Definition:
+        """A definition in the current scope that no name leads to yet."""
+        whole = whole or node
+        span = (self.at(whole), whole.end_byte + self.shift)
+        self._count += 1
+        return Definition(name, kind, self.at(node), self.current, self._count, span, **details)
+
+    def define(self, node: Node, kind: Kind, whole: Node | None = None, name: str = "", **details: Any) -> Definition:
+        """Bind the name that `node` spells, unless another is given. `whole` is the entire declaration."""
+        definition = self.draft(name or self.text(node), kind, node, whole, **details)
+        self.scope.definitions.setdefault(definition.name, []).append(definition)
+        return definition
+
+    def declared_type(self, node: Node | None) -> dict[str, Any]:
+        """The `type` and `written` of a definition or a parameter."""
+        return {"type": self.read_type(node), "written": self.written(node)}
+
+    def read_type(self, node: Node | None) -> Expr | None:
+        return self.read(node)
+
+    def define_type_parameter(self, name: Node, bounds: Iterable[Node]) -> str:
+        """It is a type whose members are those of its bounds."""
+        parameter = self.define(name, Kind.TYPE_PARAMETER)
+        parameter.body = self.new_scope(Layer.CLASS, parameter.name, parameter)
+        self.facts.scopes[parameter.body].bases = [self.read_type(bound) for bound in bounds]
+        return parameter.name
+
+    def open_class(self, owner: Definition, bases: list[Expr | None], type_parameters: list[str]) -> int:
+        """Make the scope for the members of a class."""
+        owner.body = self.new_scope(Layer.CLASS, owner.name, owner)
+        body = self.facts.scopes[owner.body]
+        body.bases, body.type_parameters = bases, type_parameters
+        if bases:
+            self.keep(Subtype(owner.body, owner.at))
+        return owner.body
+
+    def define_receivers(self, node: Node, body: int, parent: Expr | None) -> None:
+        self.define(node, Kind.VARIABLE, name="this", type=Body(body))
+        self.define(node, Kind.VARIABLE, name="super", type=parent)
+
+    # Functions
+
+    @contextmanager
+    def function(self, owner: Definition) -> Iterator[Body]:
+        """Read parameters and a body in this block. It yields an expression for the function itself."""
+        returned: list[Expr | None] = []
+        self._returns.append((owner, returned))
+        with self.inside(self.new_scope(Layer.FUNCTION, owner.name, owner)):
+            yield Body(self.current)
+        self._returns.pop()
+        if len(returned) == 1 and not owner.written:
+            owner.value = returned[0]
+
+    def returns(self, node: Node | None) -> None:
+        value = self.read(node)
+        if self._returns and node:
+            owner, returned = self._returns[-1]
+            returned.append(value)
+            self.flow(value, Instance(owner.type) if owner.type else None, node)
+        else:
+            self.keep(value)
+
+    def parameter(self, name: Node | None, type_node: Node | None, **details: Any) -> Parameter:
+        """Describe a parameter, and bind it as a variable."""
+        declared = self.declared_type(type_node)
+        if name:
+            self.define(name, Kind.VARIABLE, **declared)
+        return Parameter(self.text(name), **declared, **details)

@@ -1,0 +1,143 @@
+"""Put one cause, and the uses that it breaks, into words."""
+
+from typing import Any, NamedTuple
+
+from accord.analysis.changes.edits import Edit
+from accord.analysis.facts import CONSTRUCTOR, WILDCARD, Kind
+from accord.analysis.results import Collision, Location, Severity
+from accord.analysis.suspects import BrokenUse
+from accord.analysis.view import View
+
+MAX_USES = 20
+_MAX_USES_IN_A_FILE = 8
+
+
+class _Account(NamedTuple):
+    """What happened to a definition. `deed` follows the side's name, and `remedy` the other side's."""
+
+    deed: str
+    note: str
+    remedy: str
+    path: str
+    line: int
+    evidence: dict[str, Any]
+
+
+def describe(view: View, cause: Edit, uses: list[tuple[BrokenUse, Severity]]) -> Collision:
+    uses = sorted(uses, key=lambda pair: (pair[1].rank, pair[0].file.path, pair[0].at))
+    worst, severity = uses[0]
+    user, changer = view.survey.side.name, view.other.side.name
+    account = _account(view, cause, worst)
+    source = view.other.project.source(account.path)
+    places = _use_locations(user, [use for use, _ in uses])
+    return Collision(
+        kind=worst.problem.kind,
+        severity=severity,
+        key=f"{worst.problem.kind}:{cause.path}:{cause.qualified}",
+        symbol=_label(cause) or None,
+        path=cause.path,
+        explanation=f"{changer} {account.deed}. New code in {user} {worst.problem.complaint}.",
+        suggestion=f"In {user}, {account.remedy}; or have {changer} keep the old form working until both have landed.",
+        locations=[
+            Location(
+                changer,
+                account.path,
+                account.line,
+                "change",
+                source.excerpt(account.line) if source else "",
+                account.note,
+            ),
+            *_capped(places),
+        ],
+        evidence={"changed_by": changer, "used_by": user, "uses": len(places), **account.evidence},
+    )
+
+
+def _label(edit: Edit) -> str:
+    return edit.name if edit.is_local else edit.qualified.removesuffix(f".{CONSTRUCTOR}")
+
+
+def _account(view: View, cause: Edit, use: BrokenUse) -> _Account:
+    label = f"`{_label(cause)}`" if cause.name != CONSTRUCTOR else f"the constructor of `{_label(cause)}`"
+    if not cause.qualified:
+        return _departure(view, cause)
+    if successor := view.other.successors.of(cause):
+        return _succession(cause, successor)
+    if cause.operation == "remove":
+        return _removal(view, cause, label)
+    if cause.operation == "add":
+        return _Account(
+            f"added {label}, in {cause.path}",
+            "added here",
+            f"provide for {label}",
+            cause.path,
+            cause.line,
+            {"change": "add"},
+        )
+    remedy = f"adapt to the new form of {label}"
+    return _Account(
+        f"changed {label}, in {cause.path}", "changed here", remedy, cause.path, cause.line, {"change": "reshape"}
+    )
+
+
+def _departure(view: View, cause: Edit) -> _Account:
+    path = view.other.path_of(cause.path)
+    if path == cause.path:
+        return _Account(
+            f"deleted {path}", "deleted", "stop importing it", path, 1, {"change": "remove", "old_path": path}
+        )
+    evidence = {"change": "move", "old_path": cause.path, "new_path": path}
+    return _Account(f"moved {cause.path} to {path}", "moved here", f"import it from {path}", path, 1, evidence)
+
+
+def _succession(cause: Edit, successor: Edit) -> _Account:
+    old, new, place = _label(cause), _label(successor), f"{successor.path}:{successor.line}"
+    evidence = {"old_name": old, "new_name": new, "old_path": cause.path, "new_path": successor.path}
+    if old == new:
+        deed, note, change = f"moved `{old}` from {cause.path} to {place}", "moved here", "move"
+    else:
+        deed, note, change = f"made a rename: `{old}` is now `{new}`, in {place}", "renamed here", "rename"
+    remedy = f"use `{new}`" + (f" from {successor.path}" if successor.path != cause.path else "")
+    return _Account(deed, note, remedy, successor.path, successor.line, {"change": change, **evidence})
+
+
+def _removal(view: View, cause: Edit, label: str) -> _Account:
+    path = view.other.path_of(cause.path)
+    before, after = view.other.base.source(cause.path), view.other.project.source(path)
+    line = view.align(before, after).nearest_line(cause.line) if before and after else 1
+    if cause.kind is not Kind.IMPORT:
+        deed, remedy = f"removed {label} from {cause.path}", f"stop using {label}"
+    elif cause.name == WILDCARD:
+        deed, remedy = f"dropped a wildcard import from {cause.path}", "import what the new code needs"
+    else:
+        deed, remedy = (
+            f"dropped the import or export of {label} from {cause.path}",
+            f"import {label} from where it is defined",
+        )
+    evidence = {
+        "change": "drop_import" if cause.kind is Kind.IMPORT else "remove",
+        "old_name": _label(cause),
+        "old_line": cause.line,
+    }
+    return _Account(deed, f"{label} was here", remedy, path, line, evidence)
+
+
+def _use_locations(side: str, uses: list[BrokenUse]) -> list[Location]:
+    places: dict[tuple[str, int], Location] = {}
+    for use in uses:
+        path, line = use.file.path, use.file.source.line_at(use.at)
+        places.setdefault(
+            (path, line), Location(side, path, line, "use", use.file.source.excerpt(line), use.problem.complaint)
+        )
+    return list(places.values())
+
+
+def _capped(places: list[Location]) -> list[Location]:
+    """The first use in every file comes before the second in any."""
+    counts: dict[str, int] = {}
+    ranked = []
+    for place in places:
+        counts[place.path] = counts.get(place.path, 0) + 1
+        ranked.append((counts[place.path], place))
+    chosen = [place for rank, place in sorted(ranked, key=lambda pair: pair[0]) if rank <= _MAX_USES_IN_A_FILE]
+    return sorted(chosen[:MAX_USES], key=lambda place: (place.path, place.line))

@@ -1,0 +1,1 @@
+"""What a reference means in one tree: found, provably missing, or unknown."""

@@ -1,0 +1,98 @@
+"""Whether a value of one type may be used as another: yes, no, or None if that cannot be told."""
+
+from collections.abc import Iterable
+
+from accord.analysis.expressions import Space
+from accord.analysis.facts import CALL, CONSTRUCTOR, Kind, Layer, Trait
+from accord.analysis.resolution.resolver import Resolver
+from accord.analysis.resolution.values import Found, Missing, Object, Symbol, Type
+
+# Literals have these types, which fit every type of their family.
+LITERAL_PREFIX = "literal "
+_MAX_DEPTH = 6
+
+
+def fits(resolver: Resolver, actual: Type | None, expected: Type | None, depth: int = 0) -> bool | None:
+    language = resolver.language
+    if expected and not expected.file and expected.name in language.top_types:
+        return True
+    if not (actual and expected) or depth > _MAX_DEPTH or Kind.TYPE_PARAMETER in (actual.kind, expected.kind):
+        return None
+    if actual.name == "|":
+        # A condition may have narrowed it, so only a union that fits in no way is refused.
+        verdicts = {fits(resolver, each, expected, depth + 1) for each in actual.arguments}
+        return verdicts.pop() if len(verdicts) == 1 else None
+    if expected.name == "|":
+        return _any(fits(resolver, actual, each, depth + 1) for each in expected.arguments)
+    if actual.is_same(expected):
+        pairs = zip(actual.arguments, expected.arguments, strict=False)
+        verdict = _all(fits(resolver, one, other, depth + 1) for one, other in pairs)
+        return None if verdict is False and actual.name == "&" else verdict  # A reference may be coerced.
+    return _fits_declared(resolver, actual, expected) if expected.file else _fits_builtin(resolver, actual, expected)
+
+
+def lacking(resolver: Resolver, actual: Type, interface: Type) -> list[Symbol]:
+    """The members that an interface requires, and that a type provably lacks or has with other parameters."""
+    members = resolver.hierarchy.members(interface).values()
+    required = [each for each in members if Trait.REQUIRED in each.definition.traits]
+    return [
+        each for each in required if each.definition.name not in (CALL, CONSTRUCTOR) and _lacks(resolver, actual, each)
+    ]
+
+
+def _lacks(resolver: Resolver, actual: Type, required: Symbol) -> bool:
+    outcome = resolver.hierarchy.find_member(Object(actual), required.definition.name, Space.ANY)
+    if isinstance(outcome, Found) and resolver.language.exact_overrides:
+        own, wanted = outcome.symbols[0].definition.parameters, required.definition.parameters
+        return own is not None and wanted is not None and len(own) != len(wanted)
+    return isinstance(outcome, Missing) and not outcome.doubts
+
+
+def _fits_declared(resolver: Resolver, actual: Type, expected: Type) -> bool | None:
+    language, hierarchy = resolver.language, resolver.hierarchy
+    if expected.scope and expected.scope.layer is Layer.FUNCTION:
+        return None
+    inner = hierarchy.unwrap(actual) or actual
+    if any(ancestor.is_same(expected) for ancestor in hierarchy.lineage(inner)):
+        is_pointer_for_value = actual.name == "*" and expected.kind is Kind.CLASS
+        return not is_pointer_for_value if actual.name != "~" else None
+    by_members = language.structural and (expected.kind is not Kind.CLASS or language.complete_literals)
+    if not inner.file:
+        is_distinct = actual.name in language.families and not by_members and expected.kind is Kind.CLASS
+        is_null = actual.name in language.null_types
+        return (
+            False if is_distinct and not is_null and not (language.structural and hierarchy.bases(expected)) else None
+        )
+    if by_members:
+        return False if lacking(resolver, inner, expected) else (True if language.exact_overrides else None)
+    is_open = any(ancestor.name == "?" for ancestor in hierarchy.lineage(inner))
+    is_implicit = expected.kind is Kind.INTERFACE and not language.overloads
+    return None if is_open or is_implicit or actual.name == "~" else False
+
+
+def _fits_builtin(resolver: Resolver, actual: Type, expected: Type) -> bool | None:
+    language = resolver.language
+    wanted = language.families.get(expected.name)
+    if actual.file:
+        if any(ancestor.name == expected.name for ancestor in resolver.hierarchy.lineage(actual)[1:]):
+            return True
+        is_plain = actual.kind is Kind.CLASS and not (language.structural and resolver.hierarchy.bases(actual))
+        return False if wanted and is_plain else None
+    given = language.families.get(actual.name)
+    if not (wanted and given):
+        return None
+    if actual.name in language.null_types:
+        return True if given == wanted else None
+    if actual.name.startswith(LITERAL_PREFIX):
+        return wanted.startswith(given)
+    return None if given == wanted else False
+
+
+def _any(verdicts: Iterable[bool | None]) -> bool | None:
+    seen = set(verdicts)
+    return True if True in seen else (None if None in seen else False)
+
+
+def _all(verdicts: Iterable[bool | None]) -> bool | None:
+    seen = set(verdicts)
+    return False if False in seen else (None if None in seen else True)

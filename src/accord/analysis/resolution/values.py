@@ -1,0 +1,127 @@
+"""What an expression can turn out to be."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from accord.analysis.facts import CONSTRUCTOR, Definition, Kind, Scope
+
+if TYPE_CHECKING:
+    from accord.analysis.resolution.project import File
+
+
+@dataclass(frozen=True, slots=True)
+class Namespace:
+    """A module or package: one scope of a file, the files in some folders, or both."""
+
+    path: str | None = None
+    scope: int = 0
+    folders: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Type:
+    """With no file, it is built in or from outside the project, and only its name is known."""
+
+    name: str
+    arguments: tuple[Type | None, ...] = ()
+    file: File | None = None
+    index: int = 0
+
+    @property
+    def scope(self) -> Scope | None:
+        return self.file.facts.scopes[self.index] if self.file else None
+
+    @property
+    def symbol(self) -> Symbol | None:
+        return Symbol(self.file, self.scope.owner) if self.file and self.scope and self.scope.owner else None
+
+    @property
+    def kind(self) -> Kind | None:
+        return self.scope.owner.kind if self.scope and self.scope.owner else None
+
+    @property
+    def bindings(self) -> Bindings:
+        return dict(zip(self.scope.type_parameters, self.arguments, strict=False)) if self.scope else {}
+
+    def is_same(self, other: Type) -> bool:
+        """Whether both come from one declaration, whatever their arguments."""
+        return (self.file, self.index, self.name) == (other.file, other.index, other.name)
+
+    def members(self, name: str | None = None) -> list[Symbol]:
+        """Those that it declares itself."""
+        if not (self.file and self.scope):
+            return []
+        definitions = self.scope.members() if name is None else self.scope.definitions.get(name, ())
+        return [Symbol(self.file, definition, self) for definition in definitions]
+
+
+Bindings = Mapping[str, Type | None]  # What each type parameter stands for.
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Symbol:
+    """A definition in its file. A member also knows the type in which it was found."""
+
+    file: File
+    definition: Definition
+    holder: Type | None = None
+
+    @property
+    def scope(self) -> Scope:
+        return self.file.facts.scopes[self.definition.scope]
+
+    @property
+    def qualified(self) -> str:
+        return self.scope.qualify(self.definition.name)
+
+    @property
+    def text(self) -> bytes:
+        return self.file.source.content[slice(*self.definition.span)]
+
+    @property
+    def label(self) -> str:
+        return self.qualified.removesuffix(f".{CONSTRUCTOR}")
+
+    @property
+    def bindings(self) -> Bindings:
+        return self.holder.bindings if self.holder else {}
+
+
+@dataclass(frozen=True, slots=True)
+class Object:
+    type: Type
+
+
+@dataclass(frozen=True, slots=True)
+class Functions:
+    """The overloads of one function. `receiver` is what it was reached through."""
+
+    symbols: tuple[Symbol, ...]
+    receiver: Type | Object | None = None
+
+
+Value = Namespace | Type | Object | Functions
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    """`symbols` are where a reference leads in the end, and `imports` are the steps on the way."""
+
+    symbols: tuple[Symbol, ...] = ()
+    namespace: Namespace | None = None
+    imports: tuple[Symbol, ...] = ()
+    receiver: Type | Object | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Missing:
+    """`doubts` names whatever could not be searched, such as a base class from a dependency."""
+
+    doubts: frozenset[str] = frozenset()
+    hidden: Symbol | None = None  # It exists, but may not be used from here.
+
+
+Outcome = Found | Missing | None  # None: unknown.

@@ -1,0 +1,83 @@
+"""Try one side's changed code in the merge, wherever it mentions something that the other side disturbed."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from accord.analysis import expressions as ex
+from accord.analysis.changes.delta import is_within
+from accord.analysis.changes.mentions import Mentions
+from accord.analysis.facts import WILDCARD
+from accord.analysis.resolution.project import File, Project
+from accord.analysis.resolution.resolver import Resolver
+from accord.analysis.rules import arguments, fields, inheritance, matches, references, types
+from accord.analysis.rules.model import Break, Use
+from accord.analysis.view import View
+
+_RULES: dict[type, tuple[Any, ...]] = {
+    ex.Name: (references.check,),
+    ex.Module: (references.check,),
+    ex.Member: (references.check, types.check_field),
+    ex.Call: (arguments.check, fields.check, types.check_values, types.check_result),
+    ex.Record: (fields.check, fields.check_repeats, types.check_values),
+    ex.Flow: (fields.check, types.check_values),
+    ex.Match: (matches.check,),
+    ex.Subtype: (inheritance.check,),
+}
+
+
+@dataclass(frozen=True)
+class BrokenUse:
+    problem: Break
+    file: File  # On the use's own side.
+    at: int
+    words: set[str]
+
+
+def suspect_paths(view: View) -> list[str]:
+    return [
+        path
+        for path, file in view.survey.files.items()
+        if file.delta.mentioned & view.other.disturbed
+        or (file.delta.mentioned and view.other_path(path) in view.other.files)
+    ]
+
+
+def broken_uses(view: View, path: str) -> Iterator[BrokenUse]:
+    """What holds on this side and breaks in the merge, unless it is just as broken on the other side."""
+    theirs = view.other.files.get(view.other_path(path))
+    if (theirs and not theirs.change.new) or not (file := view.survey.project.file(path)):
+        return
+    nearby = {word for edit in (theirs.delta.edits if theirs else ()) for word in edit.triggers}
+    unchanged, mentions = view.survey.files[path].delta.unchanged, Mentions(file.facts)
+    for site in file.sites.values():
+        if is_within(unchanged, site.at) or any(start <= site.at < end for start, end in file.facts.guarded):
+            continue
+        words = mentions.of(site)
+        if (
+            words & view.other.disturbed
+            or words & nearby
+            or WILDCARD in nearby
+            or (theirs and isinstance(site, ex.Record))
+        ):
+            own = Use(view.survey.project.once(Resolver, file.language), file, site)
+            yield from (BrokenUse(problem, file, site.at, words) for problem in _new_problems(view, own))
+
+
+def _new_problems(view: View, own: Use[ex.Site]) -> list[Break]:
+    problems = _problems(view, own, view.merged, view.merged_path(own.file.path))
+    if problems and view.survey.files[own.file.path].change.old:
+        known = {each.complaint for each in _problems(view, own, view.other.project, view.other_path(own.file.path))}
+        return [each for each in problems if each.complaint not in known]
+    return problems
+
+
+def _problems(view: View, own: Use[ex.Site], project: Project, path: str) -> list[Break]:
+    """What is wrong with the same site in another tree, if it is there."""
+    if not (file := project.file(path)):
+        return []
+    at = view.align(own.file.source, file.source).offset(own.site.at)
+    if at is None or not (site := file.sites.get((type(own.site), at))):
+        return []
+    twin = Use(project.once(Resolver, file.language), file, site)
+    return [problem for rule in _RULES[type(site)] for problem in rule(own, twin)]

@@ -1,0 +1,39 @@
+"""A merge, as one of its sides sees it."""
+
+from accord.analysis.changes.survey import Survey
+from accord.analysis.markers import take_half
+from accord.analysis.resolution.project import Project
+from accord.analysis.source import Alignment, Source
+from accord.git.merge import Merge
+
+
+class View:
+    def __init__(self, survey: Survey, other: Survey, merged: Project) -> None:
+        self.survey = survey
+        self.other = other
+        self.merged = merged
+        self._alignments: dict[tuple[Source, Source], Alignment] = {}
+
+    def other_path(self, path: str) -> str:
+        """What the other side calls one of this side's files."""
+        return self.other.path_of(self.survey.base_path_of(path))
+
+    def merged_path(self, path: str) -> str:
+        return path if self.merged.has_file(path) else self.other_path(path)
+
+    def align(self, old: Source, new: Source) -> Alignment:
+        if (old, new) not in self._alignments:
+            self._alignments[old, new] = Alignment(old, new)
+        return self._alignments[old, new]
+
+
+def merged_project(merge: Merge, sides: tuple[Survey, Survey], half: int) -> Project:
+    """The merged tree, with each conflict settled for one side and no half-written file in it."""
+    library = sides[0].library
+    tree = Project(library, merge.tree)
+    marked = {each.path: tree.source(each.path) for each in merge.conflicts}
+    stand_ins = {path: take_half(source, half) if source else None for path, source in marked.items()}
+    for survey, other in (sides, sides[::-1]):
+        for path in survey.stand_ins:
+            stand_ins[path] = other.project.source(other.path_of(survey.base_path_of(path)))
+    return Project(library, merge.tree, stand_ins)
