@@ -47,9 +47,11 @@ def _shared(ours: Sequence[Part], theirs: Sequence[Part]) -> list[Pair]:
 
 
 def _are_twins(ours: Part, theirs: Part) -> bool:
-    if ours.kind == theirs.kind and ours.kind in ours.language.joinable:
-        return bool(ours.names & theirs.names) or not (ours.names or theirs.names)
-    return ours == theirs and (is_one_of_a_kind(ours) or _parent(ours).listing is None)
+    has_fixed_place = _parent(ours).listing is None
+    if ours == theirs:
+        return has_fixed_place or is_one_of_a_kind(ours)
+    is_joinable = ours.kind == theirs.kind and ours.kind in ours.language.joinable
+    return is_joinable and (has_fixed_place or bool(ours.names & theirs.names))
 
 
 def _shared_comments(pair: Pair, our_first: Part, their_first: Part) -> list[Pair]:
@@ -76,19 +78,60 @@ def _ordered(ours: Sequence[Part], theirs: Sequence[Part], listing: Listing | No
         return both
     if listing is None:
         raise ConflictError("both sides added to something that is not a list")
-    if listing.role is Role.STATEMENTS and (_affects(ours, theirs) or _affects(theirs, ours)):
-        raise ConflictError("one side's new statements assign what the other's use")
-    if all(any(map(_is_exit, run)) for run in (ours, theirs)) or (_runs_on(ours[-1]) and _runs_on(theirs[-1])):
-        raise ConflictError("both sides' additions must come last")
+    _require_independent(ours, theirs, listing)
+    if _are_sorted_imports(ours) and _are_sorted_imports(theirs):
+        return sorted(both, key=lambda versions: _spelling(versions.part))
     ranks = [*_ranks(ours, listing), *_ranks(theirs, listing)]
     return [versions for _, versions in sorted(zip(ranks, both, strict=True), key=lambda ranked: ranked[0])]
+
+
+def _require_independent(ours: Sequence[Part], theirs: Sequence[Part], listing: Listing) -> None:
+    if all(_must_be_last(run) or run[-1].is_comment for run in (ours, theirs)):
+        raise ConflictError("both sides' additions must come last")
+    if listing.role is not Role.STATEMENTS:
+        return
+    if _affects(ours, theirs) or _affects(theirs, ours):
+        raise ConflictError("one side's new statements assign what the other's use")
+    our_blocks = {_opening(part): part for part in ours}
+    if any(_are_rivals(our_blocks[opening], part) for part in theirs if (opening := _opening(part)) in our_blocks):
+        raise ConflictError("each side added its own version of one statement")
+
+
+def _opening(part: Part) -> bytes:
+    return part.text.partition(b"\n")[0]
+
+
+def _are_rivals(ours: Part, theirs: Part) -> bool:
+    """For two statements that open alike: whether they are two attempts at one thing, such as one guard."""
+    if ours.names or b"\n" not in ours.text or not ours.words.isdisjoint(ours.language.scratch_names - {b"_"}):
+        return False
+    return ours != theirs and 2 * len(ours.words & theirs.words) > len(ours.words | theirs.words)
+
+
+def _are_sorted_imports(run: Sequence[Part]) -> bool:
+    """Formatters insist on the order of a group of imports, so a side that kept to it is followed."""
+    siblings = _parent(run[0]).children
+    group = [part for part in siblings[max(run[0].index - 1, 0) : run[-1].index + 2] if is_import(part)]
+    if not all(map(is_import, run)) or any(part.gap.count(b"\n") > 1 for part in run[1:]):
+        return False
+    return len(group) > len(run) and group == sorted(group, key=_spelling)
+
+
+def _spelling(part: Part) -> tuple[bool, bytes]:
+    """Python's `import` goes before its `from`."""
+    return part.text.startswith(b"from "), part.text.lower()
+
+
+def is_import(part: Part) -> bool:
+    listing = _parent(part).listing
+    return part.kind in part.language.imports or (part.is_element and listing is not None and listing.noun == "imports")
 
 
 def _ranks(run: Sequence[Part], listing: Listing) -> Iterator[tuple[int, ...]]:
     """Ranks never fall within a run, so sorting by them keeps each side's own order."""
     if listing.role is Role.PROSE:
         return accumulate(map(_prose_rank, run), max)
-    if _runs_on(run[-1]) or any(map(_is_exit, run)):
+    if _must_be_last(run):
         return iter([(_LAST,)] * len(run))
     ranks, rank = [], _LAST
     for part in reversed(run):
@@ -109,6 +152,10 @@ def _prose_rank(line: Part) -> tuple[int, ...]:
     """What continues the text above goes first, then new paragraphs, then new sections from the least to the greatest."""
     level = heading_level(line)
     return (level > 0, -level, line.gap.count(b"\n") > 1, -len(line.indentation))
+
+
+def _must_be_last(run: Sequence[Part]) -> bool:
+    return _runs_on(run[-1]) or any(map(_is_exit, run))
 
 
 def _is_exit(part: Part) -> bool:

@@ -1,5 +1,6 @@
 """Find which part of one sequence became which part of another."""
 
+import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
@@ -13,6 +14,7 @@ Affinity: TypeAlias = Callable[[Part, Part], float]
 
 # Weighing every pair is quadratic. A longer stretch with no landmark counts as replaced, which is the safe reading.
 _MAX_PAIRS_WEIGHED = 2_500
+_UP_TO_BRACKET = re.compile(rb"[^({\[\n]*[({\[]")
 
 
 def align(old: Sequence[Part], new: Sequence[Part], affinity: Affinity, keys: Sequence[Key] = ()) -> list[Pair]:
@@ -53,7 +55,14 @@ def _resemblance(old: Part, new: Part) -> float:
     if old.names & new.names:
         return score + 0.5
     has_fixed_place = old.parent is not None and old.parent.listing is None
-    return score if has_fixed_place or 2 * shared >= min(len(old.words), len(new.words)) else 0
+    grew_or_shrank = 2 * shared > min(len(old.words), len(new.words))
+    return score if has_fixed_place or grew_or_shrank or score >= 0.5 or _open_alike(old, new) else 0
+
+
+def _open_alike(old: Part, new: Part) -> bool:
+    """Whether they are the same up to their first bracket, as two calls of one function are."""
+    opening = _UP_TO_BRACKET.match(old.text)
+    return opening is not None and new.text.startswith(opening[0])
 
 
 def _landmarks(old: Sequence[Part], new: Sequence[Part], key: Key) -> list[tuple[int, int]]:

@@ -33,5 +33,5 @@ def _narrowing(old: Part, new: Part) -> Iterator[tuple[Part, Part]]:
 
 
 def _margin(part: Part) -> bytes:
-    line = part.source[part.source.rfind(b"\n", 0, part.start) + 1 : part.start]
+    line = part.line_so_far
     return line[: len(line) - len(line.lstrip())]

@@ -41,10 +41,13 @@ class Language(NamedTuple):
     listings: Mapping[str, Listing] = {}
     # The fields that lead to the names a node declares. The first that is present counts, and `*` is every child.
     named_by: Mapping[str, list[str]] = {}
-    # The field whose types tell apart definitions of one name.
-    overloaded_by: Mapping[str, str] = {}
+    # The fields whose types tell apart definitions of one name.
+    overloaded_by: Mapping[str, list[str]] = {}
     # Names that are bound again and again.
     scratch_names: frozenset[bytes] = frozenset()
+    imports: frozenset[str] = _kinds()
+    # Calls that a title names, if they take one and then a function: `it("adds", () => {})`.
+    titled: frozenset[str] = _kinds()
     # Statements that mean the same wherever they stand.
     declarations: frozenset[str] = _kinds()
     # Statements after which no other runs.
@@ -113,6 +116,7 @@ PYTHON = Language(
         "pair": ["key"],
     },
     scratch_names=frozenset({b"_"}),
+    imports=_kinds("import_statement import_from_statement"),
     declarations=_kinds(
         "function_definition class_definition import_statement import_from_statement future_import_statement"
     ),
@@ -160,6 +164,8 @@ SCRIPT = Language(
         "field_definition": ["property"],
         "pair": ["key"],
     },
+    imports=_kinds("import_statement"),
+    titled=_kinds("call_expression"),
     declarations=_kinds(f"{_SCRIPT_DEFINITIONS} import_statement export_statement"),
     exits=_kinds("return_statement throw_statement break_statement continue_statement"),
     falls_through=_kinds("switch_case switch_default"),
@@ -195,8 +201,9 @@ GO = Language(
         "keyed_element": ["key"],
         "expression_case": ["value"],
     },
-    overloaded_by={"method_declaration": "receiver"},
+    overloaded_by={"method_declaration": ["receiver"]},
     scratch_names=frozenset({b"_", b"err", b"ok", b"init"}),
+    imports=_kinds("import_declaration"),
     exits=_kinds("return_statement break_statement continue_statement goto_statement fallthrough_statement"),
     joinable=_kinds("import_declaration import_spec_list"),
     formulas=_kinds("binary_expression"),
@@ -220,13 +227,14 @@ JAVA = Language(
     named_by={
         **_by("name", "class_declaration interface_declaration enum_declaration record_declaration enum_constant"),
         **_by("name", "method_declaration constructor_declaration variable_declarator formal_parameter"),
-        **_by("name", "annotation_type_declaration annotation marker_annotation"),
+        **_by("name", "annotation_type_declaration annotation marker_annotation scoped_identifier"),
         **_by("declarator", "field_declaration constant_declaration local_variable_declaration"),
         **_by("*", "import_declaration package_declaration expression_statement"),
         "assignment_expression": ["left"],
         "element_value_pair": ["key"],
     },
-    overloaded_by={"method_declaration": "parameters", "constructor_declaration": "parameters"},
+    overloaded_by=_by("parameters", "method_declaration constructor_declaration"),
+    imports=_kinds("import_declaration"),
     exits=_kinds("return_statement throw_statement break_statement continue_statement yield_statement"),
     falls_through=_kinds("switch_block_statement_group"),
     formulas=_kinds("binary_expression"),
@@ -253,14 +261,17 @@ RUST = Language(
     named_by={
         **_by("name", f"{_RUST_ITEMS} field_declaration enum_variant scoped_identifier"),
         **_by("pattern", "let_declaration parameter match_arm"),
-        **_by("*", "use_list expression_statement tuple_pattern shorthand_field_initializer"),
+        **_by("*", "use_list declaration_list expression_statement tuple_pattern shorthand_field_initializer"),
         **_by("left", "assignment_expression compound_assignment_expr"),
         "field_initializer": ["field"],
         "use_declaration": ["argument"],
         "scoped_use_list": ["list"],
         "use_as_clause": ["alias"],
+        "impl_item": ["body"],
     },
+    overloaded_by={"impl_item": ["trait", "type"]},
     scratch_names=frozenset({b"_", b"self"}),
+    imports=_kinds("use_declaration"),
     declarations=_kinds(f"{_RUST_ITEMS} use_declaration"),
     exits=_kinds("return_expression break_expression continue_expression"),
     joinable=_kinds("use_declaration scoped_use_list use_list"),

@@ -39,22 +39,21 @@ def prefer_changed(base: T | None, ours: T, theirs: T) -> T:
 def write_children(parent: Versions, children: list[Placed]) -> bytes:
     restacked = _restacked_gap(parent)
     gaps = [_gap(before.versions, after.versions, restacked) for before, after in pairwise(children)]
-    separators = _separators(parent, [child.versions for child in children])
+    separators = _separators(parent, [child.versions for child in children], gaps)
     pieces = zip([b"", *gaps], children, separators, strict=False)
     return b"".join(gap + child.text + separator + child.remark for gap, child, separator in pieces)
 
 
-def _separators(parent: Versions, children: list[Versions]) -> list[bytes]:
+def _separators(parent: Versions, children: list[Versions], gaps: list[bytes]) -> list[bytes]:
     separators = [_own_separator(child) for child in children]
-    listing = parent.part.listing
-    if listing is None or not listing.separator:
-        return separators
-    usual = next((each for each in separators if each.strip() == listing.separator), listing.separator)
+    required = parent.part.listing.separator if parent.part.listing else b""
+    usual = next((each for each in separators if len(each.strip()) == 1), required)
     code = [at for at, child in enumerate(children) if not child.part.is_comment]
     for at, following in pairwise(code):
-        if children[at].part.is_element and children[following].part.is_element:
+        # Where a list needs no separator, it is because a line break will do.
+        if children[at].part.is_element and children[following].part.is_element and (required or b"\n" not in gaps[at]):
             separators[at] = separators[at] or usual
-    if elements := [at for at in code if children[at].part.is_element]:
+    if required and (elements := [at for at in code if children[at].part.is_element]):
         trails = prefer_changed(*map(_has_trailing_separator, parent))
         separators[elements[-1]] = (separators[elements[-1]] or usual) if trails else b""
     return separators
@@ -62,12 +61,12 @@ def _separators(parent: Versions, children: list[Versions]) -> list[bytes]:
 
 def _own_separator(child: Versions) -> bytes:
     if child.ours and child.theirs:
-        return prefer_changed(child.base and child.base.separator, child.ours.separator, child.theirs.separator)
+        return prefer_changed(child.base.separator if child.base else b"", child.ours.separator, child.theirs.separator)
     return child.part.separator
 
 
-def _has_trailing_separator(parent: Part | None) -> bool | None:
-    return parent and any(element.separator for element in _elements(parent)[-1:])
+def _has_trailing_separator(parent: Part | None) -> bool:
+    return parent is not None and any(element.separator for element in _elements(parent)[-1:])
 
 
 def _elements(parent: Part) -> list[Part]:
@@ -95,8 +94,8 @@ def _gap(before: Versions, after: Versions, restacked: bytes) -> bytes:
     )
     if ours is not None and theirs is not None:
         return prefer_changed(base, ours, theirs)
-    if not after.part.is_element and not after.part.is_comment and after.ours and after.theirs:
-        return prefer_changed(after.base and after.base.gap, after.ours.gap, after.theirs.gap)  # A closing bracket.
+    if not _is_content(after.part) and after.ours and after.theirs:  # A closing bracket.
+        return prefer_changed(after.base.gap if after.base else None, after.ours.gap, after.theirs.gap)
     gap = next((each for each in (ours, theirs) if each is not None), None)
     if gap is None:
         gap = _new_gap(before.part, after.part)

@@ -1,6 +1,7 @@
 """The three-way merge of outlines. It proposes a result, and only the proof accepts one."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from accord.mending.additions import ConflictError, combine, is_one_of_a_kind
@@ -21,6 +22,10 @@ class Hunk(NamedTuple):
     end: int
     side: Side
     parts: list[Part]
+
+    @property
+    def other_side(self) -> Side:
+        return "theirs" if self.side == "ours" else "ours"
 
 
 def merge_outlines(base: Part, ours: Part, theirs: Part, notes: Notes) -> bytes:
@@ -105,14 +110,17 @@ class _ChildMerge:
     def _resolve(self, cluster: list[Hunk]) -> list[Versions]:
         for hunk in cluster:
             self._carry_edits_into(hunk)
+            self._require_subject(hunk)
         ours, theirs = ([part for hunk in cluster if hunk.side == side for part in hunk.parts] for side in self.kept)
-        if len(cluster) > 1 and any(hunk.end > hunk.start for hunk in cluster):
-            return self._resolve_overlap(cluster, ours, theirs)
-        return combine(ours, theirs, self.listing)
+        combined = combine(ours, theirs, self.listing)
+        overlaps = len(cluster) > 1 and any(hunk.end > hunk.start for hunk in cluster)
+        if overlaps and not _is_same_edit(cluster, combined):
+            raise ConflictError("the sides replaced one thing in different ways")
+        return combined
 
     def _carry_edits_into(self, hunk: Hunk) -> None:
         """What a side removed must be unedited on the other, or live on in what took its place."""
-        other = self.kept["theirs" if hunk.side == "ours" else "ours"]
+        other = self.kept[hunk.other_side]
         for old in self.base[hunk.start : hunk.end]:
             if old.index in other and other[old.index] != old:
                 grafted = graft(old, other[old.index], hunk.parts)
@@ -120,36 +128,28 @@ class _ChildMerge:
                     raise ConflictError("one side removed what the other edited")
                 self.grafts[id(grafted[0])] = grafted[1]
 
-    def _resolve_overlap(self, cluster: list[Hunk], ours: list[Part], theirs: list[Part]) -> list[Versions]:
-        combined = combine(ours, theirs, self.listing)
-        if not combined or any(child.ours and child.theirs for child in combined):
-            return combined
-        span = range(cluster[0].start, max(hunk.end for hunk in cluster))
-        if any(at not in self.kept["ours"] and at not in self.kept["theirs"] for at in span):
-            raise ConflictError("the sides replaced one thing in different ways")
-        inserted = [part for hunk in cluster if hunk.start == hunk.end for part in hunk.parts]
-        if not all(map(self._stands_alone, inserted)):
-            raise ConflictError("one side added amid what the other removed")
-        return combined
-
-    def _stands_alone(self, part: Part) -> bool:
-        """Whether it means the same whatever its neighbours are."""
-        if self.listing and self.listing.role is Role.STATEMENTS:
-            return part.is_comment or part.kind in part.language.declarations
-        return self.listing is not None and self.listing.role is not Role.PROSE
+    def _require_subject(self, hunk: Hunk) -> None:
+        """A new comment needs the code that it is about."""
+        follows = self.base[hunk.end : hunk.end + 1]
+        if hunk.parts and hunk.parts[-1].is_comment and follows and hunk.end not in self.kept[hunk.other_side]:
+            raise ConflictError("one side commented on what the other removed")
 
     def _without_repeats(self, children: list[Versions]) -> list[Versions]:
         """Drop their copy of what both sides added at different places."""
         if self.listing is None or self.listing.role is Role.PROSE:
             return children
+        is_ordered, declarations = self.listing.role is Role.STATEMENTS, self.parent.part.language.declarations
         our_additions = {child.ours for child in children if child.ours and not child.theirs}
+        our_sequels = {after.ours for before, after in pairwise(children) if not before.theirs and not after.theirs}
         kept: list[Versions] = []
         for child in children:
             if child.ours or child.part.is_comment or child.part not in our_additions:
                 kept.append(child)
-            elif is_one_of_a_kind(child.part) and self._stands_alone(child.part):
+            elif is_one_of_a_kind(child.part) and (not is_ordered or child.part.kind in declarations):
                 while kept and not kept[-1].ours and kept[-1].part.is_comment and kept[-1].part in our_additions:
                     kept.pop()
+            elif is_ordered and child.part in our_sequels and kept and not kept[-1].ours:
+                kept.append(child)  # Each copy follows a step of its own side's, as a check for an error does.
             else:
                 raise ConflictError("both sides added something that may be meant once or twice")
         return kept
@@ -164,9 +164,16 @@ class _ChildMerge:
         return Placed(child, _merge(base, ours, theirs, self.notes), prefer_changed(*remarks))
 
 
+def _is_same_edit(cluster: list[Hunk], combined: list[Versions]) -> bool:
+    """Whether both sides removed the same children, and agree on at least part of what takes their place."""
+    if len({(hunk.start, hunk.end) for hunk in cluster}) > 1:
+        return False
+    return not combined or any(child.ours and child.theirs for child in combined)
+
+
 def _require_one_changed(children: list[Versions]) -> None:
     """`n > 0` made `n >= 0` by one side and `n > -1` by the other is one fix made twice."""
-    changed = [child for child in children if child.ours != child.theirs]
-    if any(child.ours != child.base for child in changed) and any(child.theirs != child.base for child in changed):
-        if len(changed) > 1:
-            raise ConflictError("the sides changed different terms of one formula")
+    ours = {at for at, child in enumerate(children) if child.base != child.ours != child.theirs}
+    theirs = {at for at, child in enumerate(children) if child.base != child.theirs != child.ours}
+    if ours and theirs and len(ours | theirs) > 1:
+        raise ConflictError("the sides changed different terms of one formula")

@@ -6,16 +6,30 @@ from tree_sitter import Node
 
 from accord.mending.languages import Language
 
-_NAME_SUFFIXES = ("identifier", "identifier_pattern", "_key")
+_NAME_SUFFIXES = ("identifier", "identifier_pattern", "dotted_name", "_key")
 
 
 def declared_names(node: Node, language: Language) -> frozenset[bytes]:
     if node.type not in language.named_by and not _is_name(node):
         return frozenset()
+    if title := _title(node, language):
+        return frozenset({title})
     names = set(_names(node, language))
     # `err := f()` declares its one name, but `n, err := f()` may reuse it.
     names -= language.scratch_names if len(names) > 1 or node.type.endswith("function_declaration") else {b"_"}
-    return frozenset(name + _signature(node, language) for name in names)
+    signature = _signature(node, language)
+    return frozenset(name + signature for name in names)
+
+
+def _title(statement: Node, language: Language) -> bytes:
+    call = statement.child(0) if statement.child_count else None
+    arguments = call.child_by_field_name("arguments") if call and call.type in language.titled else None
+    if call is None or arguments is None or arguments.named_child_count < 2:
+        return b""
+    title, *_, last = arguments.named_children
+    if title.type not in language.literals or "function" not in last.type:
+        return b""
+    return b"%s %s" % (call.children[0].text, (title.text or b"")[1:-1])
 
 
 def _names(root: Node, language: Language) -> Iterator[bytes]:
@@ -44,9 +58,10 @@ def _is_name(node: Node) -> bool:
 
 
 def _signature(node: Node, language: Language) -> bytes:
-    field = language.overloaded_by.get(node.type)
-    parameters = node.child_by_field_name(field) if field else None
-    if parameters is None:
+    if node.type not in language.overloaded_by:
         return b""
-    types = (parameter.child_by_field_name("type") or parameter for parameter in parameters.named_children)
+    types: list[Node] = []
+    for part in filter(None, map(node.child_by_field_name, language.overloaded_by[node.type])):
+        typed = part.named_children if part.type in language.listings else []
+        types += [each.child_by_field_name("type") or each for each in typed] or [part]
     return b"(%s)" % b",".join((each.text or b"").lstrip(b"*") for each in types)

@@ -27,7 +27,7 @@ class Notes:
 def _noun(parent: Part, added: list[Part]) -> str:
     assert parent.listing is not None
     kinds = {part.kind for part in added if not part.is_comment}
-    if kinds and all("import" in kind or kind == "use_declaration" for kind in kinds):
+    if kinds and kinds <= parent.language.imports:
         return "imports"
     return "definitions" if kinds and kinds <= parent.language.declarations else parent.listing.noun
 

@@ -8,6 +8,7 @@ are read only when they are asked for, so the cost follows the edits and not the
 from __future__ import annotations
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -89,7 +90,7 @@ class Part:
         """Whether it is one of the things that a list holds, as opposed to a bracket, a keyword or a comment."""
         if not self.nodes:
             return self.kind == "line"
-        return self.kind == "tokens" or (self.nodes[-1].is_named and not self.text.startswith(b";"))
+        return self.kind == "tokens" or (self.nodes[-1].is_named and not self.source.startswith(b";", self.start))
 
     @property
     def listing(self) -> Listing | None:
@@ -98,7 +99,11 @@ class Part:
     @property
     def indentation(self) -> bytes:
         """White space as wide as what precedes it on its line."""
-        return re.sub(rb"\S", b" ", self.source[self.source.rfind(b"\n", 0, self.start) + 1 : self.start])
+        return re.sub(rb"\S", b" ", self.line_so_far)
+
+    @property
+    def line_so_far(self) -> bytes:
+        return self.source[self.source.rfind(b"\n", 0, self.start) + 1 : self.start].removeprefix(BOM_UTF8)
 
     @cached_property
     def children(self) -> list[Part]:
@@ -136,7 +141,7 @@ def read_outline(source: bytes, path: str) -> Part:
     start = _matched_end(_CONTENT, source, 0, len(source))
     end = max(start, len(source.rstrip()))
     if grammar := grammar_for(path):
-        root = grammar.parse(source).root_node
+        root = grammar.parse(source + b"\n").root_node  # Some grammars need the last line to end.
         if root.has_error:
             raise UnreadableError("does not parse")
         return Part(source, BY_GRAMMAR[grammar.name], root.type, start, end, [root])
@@ -201,14 +206,18 @@ def _has_open_edge(part: Part, edge: int) -> bool:
 
 
 def _code_children(node: Node) -> list[Node]:
-    return [child for child in node.children if not child.is_extra and child.end_byte > child.start_byte]
+    return list(filter(_is_code, node.children))
+
+
+def _is_code(node: Node) -> bool:
+    return not node.is_extra and node.end_byte > node.start_byte
 
 
 def _part(parent: Part, nodes: list[Node]) -> Part:
     language, last = parent.language, nodes[-1]
-    start, end = nodes[0].start_byte, _code_end(last, language)
-    text = parent.source[start:end]
-    start, end = end - len(text.lstrip()), start + len(text.rstrip())
+    text = parent.source[nodes[0].start_byte : _code_end(last, language)].rstrip()
+    end = nodes[0].start_byte + len(text)
+    start = end - len(text.lstrip())
     if last.type in language.wrappers and (wrapped := last.child_by_field_name(language.wrappers[last.type])):
         nodes, last = [*nodes[:-1], *_code_children(last)], wrapped
     kind = last.type if last.is_named else f"'{last.type}'"
@@ -222,8 +231,8 @@ def _part(parent: Part, nodes: list[Node]) -> Part:
 def _code_end(node: Node, language: Language) -> int:
     """Grammars let a node swallow the comments after it, though they are more often about what comes next."""
     while node.child_count and node.type not in language.literals:
-        last = node.child(node.child_count - 1)
-        while last and (last.is_extra or last.end_byte == last.start_byte):
+        last: Node | None = node.child(node.child_count - 1)
+        while last and not _is_code(last):
             last = last.prev_sibling
         if last is None:
             break
@@ -261,7 +270,7 @@ def _flattened(node: Node, parent: Part) -> list[Node]:
             child.type == node.type or child.type not in parent.language.listings
         ):
             pending += _code_children(child)[::-1]
-        elif child.is_named and child.type not in parent.language.literals or (child.text or b"").strip():
+        elif child.child_count or (child.text or b"").strip():
             found.append(child)
     return found
 
@@ -269,10 +278,10 @@ def _flattened(node: Node, parent: Part) -> list[Node]:
 def _attach_separators(parent: Part, parts: list[Part]) -> list[Part]:
     if parent.listing is None:
         return parts
-    separators = (parent.listing.separator,) if parent.listing.separator else (b",", b";")
+    separators = [f"'{mark}'" for mark in parent.listing.separator.decode() or ",;"]
     kept: list[Part] = []
     for part in parts:
-        if part.text in separators and kept and kept[-1].is_element and not kept[-1].separator:
+        if part.kind in separators and kept and kept[-1].is_element and not kept[-1].separator:
             kept[-1].separator = parent.source[kept[-1].end : part.end]
         else:
             kept.append(part)

@@ -9,17 +9,33 @@ from accord.mending.outline import Part, callee, heading_level
 from accord.mending.proof.survival import Blend, UnprovenError
 
 _NUMBERED = re.compile(rb"\w+\s*[=(]\s*(\d+|0x[\da-fA-F]+)\)?")
+_TOKEN = re.compile(rb"[\w\x80-\xff]+|\S|\n")
+_SWEEP_USES = 4
+_SWEEP_SHARE = 0.8
 _RECEIVERS = (b"self", b"cls", b"&self", b"&mut self", b"mut self")
 
 
 def prove_meaning(blends: list[Blend]) -> None:
     for blend in blends:
-        if blend.merged.listing:
-            _check_names(blend)
-            _check_numbers(blend)
+        if blend.base and blend.base.parent is None:
+            _check_sweeps(blend.base.text, blend.ours.text, blend.theirs.text)
+        _check_names(blend)
+        _check_numbers(blend)
+        _check_retired_names(blend)
         if blend.merged.kind == "changelog":
             _check_sections(blend)
     _check_positions(blends)
+
+
+def _check_sweeps(*texts: bytes) -> None:
+    """A side that converted the whole file, to a new name or style, would have converted the other's new code too."""
+    base, ours, theirs = (Counter(_TOKEN.findall(text)) for text in texts)
+    for sweeper, other in ((ours, theirs), (theirs, ours)):
+        # Uses that went with their lines were deleted, not converted.
+        least = max(_SWEEP_USES, base[b"\n"] - sweeper[b"\n"] + 1)
+        for token, removed in (base - sweeper).items():
+            if removed >= max(least, _SWEEP_SHARE * base[token]) and other[token] > base[token]:
+                raise UnprovenError(f"one side did away with {token.decode(errors='replace')}, and the other adds more")
 
 
 def _check_names(blend: Blend) -> None:
@@ -28,6 +44,19 @@ def _check_names(blend: Blend) -> None:
     )
     if twice := [name for name in merged - (ours | theirs) if name not in base and name in ours and name in theirs]:
         raise UnprovenError(f"both sides define {min(twice).decode(errors='replace')}")
+
+
+def _check_retired_names(blend: Blend) -> None:
+    """A name that one side renamed or removed, with all its uses, must not gain a use from the other."""
+    children = blend.base.children if blend.base else []
+    parameters = [each for child in children if _has_role(child, Role.PARAMETERS) for each in child.children]
+    declared = {_last_segment(name) for child in (*children, *parameters) for name in child.names}
+    if retired := (declared - (blend.ours.words & blend.theirs.words)) & blend.merged.words:
+        raise UnprovenError(f"one side removed {min(retired).decode(errors='replace')}, which the other uses")
+
+
+def _last_segment(name: bytes) -> bytes:
+    return re.split(rb"[./]", name.partition(b"(")[0])[-1]
 
 
 def _check_numbers(blend: Blend) -> None:
@@ -68,8 +97,9 @@ def _check_positions(blends: list[Blend]) -> None:
 
 
 def _check_blended_call(call: Blend, signature: Blend | None) -> None:
-    if signature is None and not call.merged.language.optional_arguments:
-        return
+    is_same_function = call.base is not None and callee(call.base) == callee(call.merged)
+    if signature is None and is_same_function and not call.merged.language.optional_arguments:
+        return  # Both sides added a parameter in another file, and the compiler will hold the call to it.
     old, merged = _positional(call.base) if call.base else [], _positional(call.merged)
     for side in ("ours", "theirs"):
         moves = _moves(getattr(signature, side), signature.merged) if signature else {}

@@ -45,7 +45,7 @@ class _Search:
     def explain(self, blend: Blend) -> list[Blend] | None:
         base, ours, theirs, merged = blend
         self._spend(1 + len(merged.text) // 1000)
-        if base == ours or base == theirs or ours == theirs:
+        if base in (ours, theirs) or ours == theirs:
             return [] if merged == (theirs if base == ours else ours) else None
         if _is_divisible(blend) and (blends := self._explain_children(blend)) is not None:
             return [blend, *blends]

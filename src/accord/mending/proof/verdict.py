@@ -4,6 +4,8 @@ import json
 import re
 import tomllib
 import warnings
+from codecs import BOM_UTF8
+from collections import Counter
 from collections.abc import Callable
 
 from accord.mending.outline import Part, UnreadableError, read_outline
@@ -11,7 +13,8 @@ from accord.mending.proof.meaning import prove_meaning
 from accord.mending.proof.survival import UnprovenError, prove_survival
 from accord.syntax import grammar_for
 
-_WORD = re.compile(rb"[^\s,;(){}\[\]]+")
+_PHRASE = re.compile(rb"[^\s,;(){}\[\]]+")
+_WORD = re.compile(rb"\w+")
 
 
 def prove(base: Part, ours: Part, theirs: Part, merged: bytes, path: str) -> None:
@@ -28,9 +31,12 @@ def prove(base: Part, ours: Part, theirs: Part, merged: bytes, path: str) -> Non
 
 def _check_words(*sources: bytes) -> None:
     """A check on the bytes, which holds even if the outline should misread them."""
-    base, ours, theirs, merged = (set(_WORD.findall(source.removeprefix(b"\xef\xbb\xbf"))) for source in sources)
+    base, ours, theirs, merged = (set(_PHRASE.findall(source.removeprefix(BOM_UTF8))) for source in sources)
     if (ours | theirs) - base - merged:
-        raise UnprovenError("a word that a side wrote is lost")
+        raise UnprovenError("something that a side wrote is lost")
+    before, in_ours, in_theirs, after = (Counter(_WORD.findall(source)) for source in sources)
+    if (in_ours & in_theirs & (in_ours + in_theirs - before)) - after:
+        raise UnprovenError("something that both sides kept is lost")
 
 
 def _compile_python(source: bytes) -> None:
