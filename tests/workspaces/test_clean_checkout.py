@@ -14,14 +14,6 @@ from accord.workspaces.places import is_internal
 
 from support import Repo
 
-IGNORED = ".env\nnode_modules/\nbuild/\n.venv/\n__pycache__/\n"
-
-
-@pytest.fixture
-def project(repo):
-    repo.commit({".gitignore": IGNORED, "src/app.py": "one\n", "docs/a.md": "a\n", "package.json": "{}\n"})
-    return repo
-
 
 def lend(repo, settings="", commit="HEAD"):
     policy = parse_settings(settings.encode(), "accord.toml")
@@ -41,7 +33,7 @@ def test_nothing_that_the_last_check_did_survives(project):
         assert second == first
         assert (slot.read("src/app.py"), slot.read("package.json"), slot.read("docs/a.md")) == ("one\n", "{}\n", "a\n")
         assert [each.name for each in (second / "src").iterdir()] == ["app.py"]
-        assert slot.git("status", "--porcelain", "--ignored") == "!! node_modules/"
+        assert slot.git("status", "--porcelain", "--ignored") == "!! .env\n!! node_modules/"
 
 
 def test_it_is_full_internal_outside_the_checkout_and_runs_no_hook(project):
@@ -128,11 +120,11 @@ def test_the_candidate_cannot_widen_or_redirect_what_is_copied(project, tmp_path
     project.git("switch", "--quiet", "-c", "candidate")
     (tmp_path / "outside").mkdir()
     (project.path / "config").symlink_to(tmp_path / "outside")
-    project.commit({".worktreeinclude": ".env\n"})
+    project.commit({".worktreeinclude": "*.local\n"})
     project.git("switch", "--quiet", "main")
-    project.write({".env": "secret", "config/build/key": "secret"})
+    project.write({"keys.local": "secret", "config/build/key": "secret"})
     with lend(project, '[workspace]\ncopy = ["key"]', "candidate") as path:
-        assert not (path / ".env").exists()
+        assert not (path / "keys.local").exists()
     assert not list((tmp_path / "outside").iterdir())
 
 

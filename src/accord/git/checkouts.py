@@ -1,6 +1,7 @@
 """Make, inspect and reset the linked worktrees that Accord owns. Nothing here asks whether work would be lost."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -11,7 +12,10 @@ from accord.git.repository import Repository
 from accord.git.worktrees import Worktree
 
 _PATHS_A_CALL = 500
-_SUBMODULE_MODE = b"160000"
+# An entry of the index is listed as `TAG MODE ID STAGE<tab>PATH`.
+_ANY_ENTRY = re.compile(rb"\0[^\t]+\t([^\0]+)")
+_HIDDEN_ENTRY = re.compile(rb"\0[^HM] [^\t]+\t([^\0]+)")
+_SUBMODULE_ENTRY = re.compile(rb"\0. 160000 [^\t]+\t([^\0]+)")
 _PRIVATE_REFS = ("refs/worktree", "refs/bisect", "refs/rewritten")
 
 
@@ -32,19 +36,14 @@ class Checkout(NamedTuple):
         """If we are killed, the lock is not free until the git that we started has finished."""
         return self._replace(git=self.git.shielded(lock))
 
-    def is_readable(self) -> bool:
-        """False if HEAD or the index is damaged, or HEAD's commit has been pruned."""
-        return self.git.attempt("diff-index", "--cached", "--quiet", "HEAD", "--").status in (0, 1)
-
     def contents(self) -> Contents:
-        records = fields(self.git.run("ls-files", "-z", "--stage", "-v"))
-        entries = [(record[:1], record[2:8], record.partition(b"\t")[2]) for record in records]
-        hidden = [decode_path(path) for tag, _, path in entries if tag not in b"HM"]
-        gitlinks = [decode_path(path) for _, mode, path in entries if mode == _SUBMODULE_MODE]
+        index = b"\0" + self.git.run("ls-files", "-z", "--stage", "-v")
+        hidden = [decode_path(path) for path in _HIDDEN_ENTRY.findall(index)]
+        gitlinks = [decode_path(path) for path in _SUBMODULE_ENTRY.findall(index)]
         submodules = [path for path in gitlinks if any(locate(self.path, path).glob("*"))]
         # Git never lists a `.git`, though `git init` in a tracked folder makes one.
-        nested = (f"{decode_path(folder)}/.git" for folder in _folders([path for _, _, path in entries]))
-        repositories = [path for path in nested if os.path.lexists(locate(self.path, path))]
+        root, nested = bytes(self.path), (folder + b"/.git" for folder in _folders(_ANY_ENTRY.findall(index)))
+        repositories = [decode_path(path) for path in nested if os.access(root + b"/" + path, os.F_OK)]
         return Contents([*untracked_roots(self.git), *repositories], hidden, submodules)
 
     def touched_since(self, commit: str) -> list[str]:
@@ -55,6 +54,9 @@ class Checkout(NamedTuple):
     def reset(self, commit: str) -> None:
         """Detach at the commit, overwriting every tracked file that differs from it."""
         self.git.run("-c", "core.sparseCheckout=false", "read-tree", "--reset", "-u", commit)
+        self.detach(commit)
+
+    def detach(self, commit: str) -> None:
         self.git.run("update-ref", "--no-deref", "HEAD", commit)
 
     def attach(self, branch: str) -> None:

@@ -1,18 +1,17 @@
 """Lend a checkout that holds exactly one commit, for a check to run in."""
 
-import itertools
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from accord import locks
 from accord.commands import environment_without_credentials
-from accord.config import Settings
+from accord.config import Settings, Workspace
 from accord.git.checkouts import locate
 from accord.git.repository import Repository
 from accord.workspaces import artifacts
-from accord.workspaces.places import checks_folder, lock_file, mark_internal
-from accord.workspaces.scrubbing import open_or_make, scrub
+from accord.workspaces.places import checks_folder, lock_file, mark_internal, numbered
+from accord.workspaces.scrubbing import reclaim
 from accord.workspaces.setup_command import Launch
 from accord.workspaces.supplies import Supplies
 
@@ -23,30 +22,24 @@ def clean_checkout(
 ) -> Iterator[Path]:
     """The caller has it alone. Safe from several threads and processes. `keep_going` raises to cancel set-up."""
     environment = environment_without_credentials(policy.gate.pass_env)
-    with _free_slot(repository) as (path, lock):
-        mark_internal(repository, path)
-        supplies = Supplies(open_or_make(repository, path, commit).holding(lock), policy.workspace)
-        _prepare(supplies, commit, repository.main_checkout, Launch(environment, keep_going, policy.gate.wrapper))
-        yield path
+    launch = Launch(environment, keep_going, policy.gate.wrapper)
+    with _scrubbed_slot(repository, commit, policy.workspace) as supplies:
+        if any(map(supplies.is_cache, supplies.built)):  # Set-up may have compiled the last candidate into it.
+            supplies.require_setup()
+        if supplies.deliver(repository.main_checkout, launch).ran_setup:
+            supplies.checkout.reset(commit)  # It may have rewritten a tracked file, such as a lock file.
+        yield supplies.checkout.path
 
 
 @contextmanager
-def _free_slot(repository: Repository) -> Iterator[tuple[Path, int]]:
-    folder = checks_folder(repository)
-    for number in itertools.count(1):
-        path = folder / str(number)
+def _scrubbed_slot(repository: Repository, commit: str, settings: Workspace) -> Iterator[Supplies]:
+    for path in numbered(checks_folder(repository)):
         with locks.try_hold(lock_file(repository, path)) as lock:
             if lock is not None:
-                yield path, lock
-                return
-
-
-def _prepare(supplies: Supplies, commit: str, main: Path | None, launch: Launch) -> None:
-    scrub(supplies, commit, lambda path: _outlasts_commit(supplies, path))
-    # Set-up may have compiled the last candidate into a cache, which only running it again brings up to date.
-    rebuild = any(map(supplies.is_cache, supplies.built))
-    if supplies.deliver(main, launch, rebuild=rebuild).ran_setup:
-        supplies.checkout.reset(commit)  # It may have rewritten a tracked file, such as a lock file.
+                mark_internal(repository, path)
+                if supplies := reclaim(repository, path, lock, commit, settings, _outlasts_commit):
+                    yield supplies
+                    return
 
 
 def _outlasts_commit(supplies: Supplies, path: str) -> bool:

@@ -3,10 +3,11 @@
 import hashlib
 import os
 import stat
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 _MAX_BYTES_READ = 2**20
+_PATHS_SHOWN = 3
 # Merely using a dependency writes these into it.
 _WRITTEN_BY_USE = frozenset({"__pycache__", ".cache", ".vite", ".vite-temp", ".vitest", ".tmp"})
 
@@ -60,6 +61,8 @@ def delete(path: Path) -> None:
     if not is_folder(path):
         path.unlink(missing_ok=True)
         return
+    if path.is_mount():
+        raise PermissionError(f"{path} is a mount point, and what is on it may be shared")
     if not os.access(path, os.R_OK | os.W_OK | os.X_OK):  # Go, for one, makes its folders read-only.
         path.chmod(0o700)
     for child in list(path.iterdir()):
@@ -87,3 +90,9 @@ def _link(source: Path, destination: Path) -> bool:
     except OSError:  # Another file system, or one without hard links.
         return False
     return True
+
+
+def some(paths: Sequence[str]) -> str:
+    """The first few, for a message."""
+    rest = len(paths) - _PATHS_SHOWN
+    return ", ".join(paths[:_PATHS_SHOWN]) + (f" and {rest:,} more" if rest > 0 else "")

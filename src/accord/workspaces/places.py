@@ -1,7 +1,9 @@
 """Where Accord's worktrees live, and which of them are nobody's."""
 
 import hashlib
+import itertools
 import os
+from collections.abc import Iterator
 from pathlib import Path
 
 from accord.git.repository import Repository
@@ -39,6 +41,10 @@ def workspaces_folder(repository: Repository, chosen: str | None) -> Path:
     if chosen:
         return ((repository.main_checkout or repository.common_dir) / Path(chosen).expanduser()).resolve()
     return _own_folder(repository, "XDG_DATA_HOME", ".local/share")
+
+
+def numbered(folder: Path) -> Iterator[Path]:
+    return (folder / str(number) for number in itertools.count(1))
 
 
 def digest_of(subject: Path | str) -> str:

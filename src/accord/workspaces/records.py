@@ -4,7 +4,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from accord.git.repository import Repository
+from accord.context import Context
 from accord.store.database import Store
 from accord.store.events import append_event
 
@@ -23,14 +23,10 @@ class Slot(Struct):
     """A folder. Its path never changes, since virtualenvs and build caches have it written into them."""
 
     path: str
-    repository: str
     first_port: int
     since: str
     name: str | None = None
-    branch: str | None = None
-    target: str | None = None
-    base: str | None = None
-    agent: str | None = None
+    tenancy: Tenancy | None = None
 
     @property
     def folder(self) -> Path:
@@ -42,56 +38,62 @@ def is_workspace(store: Store, path: Path) -> bool:
     return bool(store.value("SELECT 1 FROM workspaces WHERE path = ? AND name IS NOT NULL", str(path)))
 
 
-def all_slots(store: Store, repository: Repository) -> list[Slot]:
+def all_slots(context: Context) -> list[Slot]:
     """The most recently changed first, whose dependencies are the likeliest to be current."""
     query = "SELECT * FROM workspaces WHERE repository = ? ORDER BY since DESC, path"
-    return store.all(Slot, query, str(repository.common_dir))
+    return context.store.all(Slot, query, _repository(context))
 
 
-def slot_at(store: Store, path: str) -> Slot | None:
-    return store.first(Slot, "SELECT * FROM workspaces WHERE path = ?", path)
+def slot_at(context: Context, path: Path) -> Slot | None:
+    return context.store.first(Slot, "SELECT * FROM workspaces WHERE path = ?", str(path))
 
 
-def slot_named(store: Store, repository: Repository, name: str) -> Slot | None:
+def slot_named(context: Context, name: str) -> Slot | None:
     query = "SELECT * FROM workspaces WHERE repository = ? AND name = ?"
-    return store.first(Slot, query, str(repository.common_dir), name)
+    return context.store.first(Slot, query, _repository(context), name)
 
 
-def taken_ports(store: Store) -> set[int]:
-    return set(store.column("SELECT first_port FROM workspaces"))
-
-
-def add_slot(store: Store, actor: str, slot: Slot) -> bool:
-    """False if its path or its ports have been taken."""
+def add_slot(context: Context, path: Path, first_port: int) -> Slot | None:
+    """None if another folder has those ports."""
+    store = context.store
     query = "INSERT INTO workspaces (path, repository, first_port, since) VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING"
     with store.transaction():
-        added = store.execute(query, slot.path, slot.repository, slot.first_port, slot.since)
-        if added:
-            append_event(store, "workspace.added", actor, slot.path, first_port=slot.first_port)
-    return bool(added)
+        if not store.execute(query, str(path), _repository(context), first_port, store.now()):
+            return None
+        _note(context, "added", str(path), first_port=first_port)
+        return Slot(str(path), first_port, store.now())
 
 
-def assign(store: Store, actor: str, slot: Slot, tenancy: Tenancy) -> Slot:
-    with store.transaction():
-        _set_tenancy(store, slot, tenancy.name, tenancy.branch, tenancy.target, tenancy.base, tenancy.agent)
-        append_event(store, "workspace.assigned", actor, tenancy.name, path=slot.path, branch=tenancy.branch)
-        assigned = slot_at(store, slot.path)
-    assert assigned
-    return assigned
+def assign(context: Context, slot: Slot, tenancy: Tenancy) -> Slot:
+    with context.store.transaction():
+        _note(context, "assigned", tenancy.name, path=slot.path, branch=tenancy.branch)
+        return _set_tenancy(context.store, slot, tenancy)
 
 
-def release(store: Store, actor: str, slot: Slot) -> None:
-    with store.transaction():
-        _set_tenancy(store, slot, None, None, None, None, None)
-        append_event(store, "workspace.released", actor, slot.name or slot.path, path=slot.path)
+def release(context: Context, slot: Slot) -> Slot:
+    with context.store.transaction():
+        _note(context, "released", slot.name or slot.path, path=slot.path)
+        return _set_tenancy(context.store, slot, None)
 
 
-def drop_slot(store: Store, actor: str, slot: Slot) -> None:
-    with store.transaction():
-        store.execute("DELETE FROM workspaces WHERE path = ?", slot.path)
-        append_event(store, "workspace.dropped", actor, slot.name or slot.path, path=slot.path)
+def drop_slot(context: Context, slot: Slot) -> None:
+    with context.store.transaction():
+        context.store.execute("DELETE FROM workspaces WHERE path = ?", slot.path)
+        _note(context, "dropped", slot.name or slot.path, path=slot.path)
 
 
-def _set_tenancy(store: Store, slot: Slot, *values: str | None) -> None:
-    query = "UPDATE workspaces SET name = ?, branch = ?, target = ?, base = ?, agent = ?, since = ? WHERE path = ?"
-    store.execute(query, *values, store.now(), slot.path)
+def _note(context: Context, verb: str, subject: str, **payload: object) -> None:
+    actor = context.caller.agent or ("operator" if context.caller.is_operator else "agent")
+    append_event(context.store, f"workspace.{verb}", actor, subject, **payload)
+
+
+def _set_tenancy(store: Store, slot: Slot, tenancy: Tenancy | None) -> Slot:
+    changed = Slot(slot.path, slot.first_port, store.now(), tenancy.name if tenancy else None, tenancy)
+    query = "UPDATE workspaces SET name = ?, tenancy = ?, since = ? WHERE path = ?"
+    store.execute(query, changed.name, tenancy, changed.since, slot.path)
+    return changed
+
+
+def _repository(context: Context) -> str:
+    """One store can serve several."""
+    return str(context.repository.common_dir)

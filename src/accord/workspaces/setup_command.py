@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from accord.commands import as_argv, run_command
 from accord.config import Command, Workspace
 from accord.errors import AccordError, Code
 from accord.git.checkouts import Checkout
@@ -40,14 +41,11 @@ def digest_inputs(checkout: Checkout, settings: Workspace) -> str:
 
 
 def run_setup(directory: Path, main: Path | None, settings: Workspace, launch: Launch) -> None:
-    from accord.commands import as_argv, run_command
-
     assert settings.setup
-    argv = [*as_argv(launch.wrapper or []), *as_argv(settings.setup)]
-    if isinstance(launch.wrapper, str):
-        argv = [*as_argv(f'{launch.wrapper} "$@"'), "wrapper", *as_argv(settings.setup)]
     environment = _apart_from(main, launch.environment) if main else launch.environment
-    outcome = run_command(argv, directory, environment, settings.setup_timeout, launch.keep_going)
+    outcome = run_command(
+        wrapped(settings.setup, launch.wrapper), directory, environment, settings.setup_timeout, launch.keep_going
+    )
     if outcome.exit_code == 0:
         return
     timed_out = outcome.exit_code is None
@@ -58,6 +56,12 @@ def run_setup(directory: Path, main: Path | None, settings: Workspace, launch: L
         "\n".join([f"The set-up command {ending} in {directory}.", *tail]),
         f"Correct what it reports, or `{'setup_timeout' if timed_out else 'setup'}` under [workspace] in accord.toml.",
     )
+
+
+def wrapped(command: Command, wrapper: Command | None) -> list[str]:
+    """The command as the last arguments of the wrapper."""
+    prefix = [*as_argv(f'{wrapper} "$@"'), "wrapper"] if isinstance(wrapper, str) else wrapper or []
+    return [*prefix, *as_argv(command)]
 
 
 def _apart_from(main: Path, environment: Mapping[str, str]) -> dict[str, str]:

@@ -62,17 +62,26 @@ class Supplies:
             return files.fingerprint(self._locate(path)) == self._record.fingerprints[path]
         return artifacts.is_dependencies(self._locate(path))
 
+    def is_work(self, path: str) -> bool:
+        """Whether an untracked path may hold something that no tool can make again."""
+        return not (artifacts.is_litter(self._locate(path)) or self.is_reusable(path))
+
     def has_same_inputs(self) -> bool:
         return self._record.inputs == digest_inputs(self.checkout, self.settings)
 
-    def deliver(self, main: Path | None, launch: Launch, *, rebuild: bool = False) -> Delivery:
+    def require_setup(self) -> None:
+        """Have it run at the next delivery, whatever its inputs."""
+        if self.are_complete:
+            self._save(msgspec.structs.replace(self._record, inputs=""))
+
+    def deliver(self, main: Path | None, launch: Launch) -> Delivery:
         """For a checkout that holds nothing but its commit and what is reusable."""
         old = self._record
         originals = find_originals(main, self.settings.copy) if main else {}
         wanted = [path for path, mark in originals.items() if old.originals.get(path) != mark or self._lacks(path)]
         withdrawn = old.originals.keys() - originals.keys()
         inputs = digest_inputs(self.checkout, self.settings)
-        rebuild = bool(inputs) and (rebuild or inputs != old.inputs or self._spoils_build([*wanted, *withdrawn]))
+        rebuild = bool(inputs) and (inputs != old.inputs or self._spoils_build([*wanted, *withdrawn]))
         if self.are_complete and not (wanted or withdrawn or rebuild):
             return Delivery(False, [])
         self._file.unlink(missing_ok=True)

@@ -4,10 +4,7 @@ CREATE TABLE workspaces (
     repository TEXT NOT NULL,
     first_port INTEGER NOT NULL UNIQUE,
     name TEXT,
-    branch TEXT,
-    target TEXT,
-    base TEXT,
-    agent TEXT,
+    tenancy JSON,
     since TEXT NOT NULL,
     UNIQUE (repository, name)
 );

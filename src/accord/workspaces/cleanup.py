@@ -1,0 +1,95 @@
+"""Recycle the workspaces whose work has landed, and say why each of the others stays."""
+
+import os
+from collections.abc import Mapping
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+from msgspec import Struct
+
+from accord.context import Context
+from accord.errors import AccordError
+from accord.git.checkouts import settled_worktrees
+from accord.workspaces import archive, pool, records
+from accord.workspaces.creation import naming
+from accord.workspaces.places import is_internal
+from accord.workspaces.records import Slot
+from accord.workspaces.removal import Examined, Removed, examining, retire
+
+_TIME_TO_BEGIN = timedelta(hours=1)
+_TIME_ARCHIVED = timedelta(days=30)
+
+
+class Kept(Struct):
+    name: str
+    path: str
+    reason: str
+
+
+class Cleanup(Struct):
+    removed: list[Removed] = []
+    kept: list[Kept] = []
+    forgotten: list[str] = []  # The names of workspaces whose folders had gone.
+
+
+def clean_up(context: Context, held: Mapping[Path, str]) -> Cleanup:
+    """`held` gives, by path, a reason to keep a workspace that only the caller knows, such as a live lease."""
+    result = Cleanup()
+    slots = [each for each in records.all_slots(context) if pool.is_handed_out(context.repository, each)]
+    result.kept += _not_ours(context, {each.folder for each in slots})
+    for slot in slots:
+        name = str(slot.name)
+        context.progress(f"Looking at {name}")
+        try:
+            reason = held.get(slot.folder) or _clean(context, slot, result)
+        except (AccordError, OSError) as error:  # One that cannot be removed does not hold up the rest.
+            reason = str(error)
+        if reason:
+            result.kept.append(Kept(name, slot.path, reason))
+    _expire_archives(context)
+    return result
+
+
+def _not_ours(context: Context, ours: set[Path]) -> list[Kept]:
+    repository = context.repository
+    return [
+        Kept(each.branch or each.path.name, str(each.path), "Accord did not make it.")
+        for each in settled_worktrees(repository)
+        if not (each.is_main or each.path in ours or is_internal(repository, each))
+    ]
+
+
+def _clean(context: Context, slot: Slot, result: Cleanup) -> str | None:
+    """Returns the reason, if it stays."""
+    name = str(slot.name)
+    if not os.path.lexists(slot.folder) and context.settings.workspace.cleanup_orphans:
+        with naming(context, name):
+            if records.slot_named(context, name) == slot:
+                pool.forget(context, slot)  # Git's own record stays, since the folder may only have been moved.
+                result.forgotten.append(name)
+        return None
+    with examining(context, name) as examined:
+        if reason := _reason_to_keep(examined):
+            return reason
+        result.removed.append(retire(context, examined))
+    return None
+
+
+def _reason_to_keep(examined: Examined) -> str | None:
+    if examined.work:
+        return f"It holds work that has not landed: {'; '.join(examined.work)}."
+    is_untouched = examined.worktree.head == examined.tenancy.base
+    if is_untouched and _age(examined.slot.since) < _TIME_TO_BEGIN:
+        return "It is under an hour old, and its user may be about to begin."
+    return None
+
+
+def _expire_archives(context: Context) -> None:
+    """One that holds work is kept for good."""
+    for manifest in archive.all_archives(context.repository):
+        if not manifest.work and _age(manifest.removed_at) > _TIME_ARCHIVED:
+            archive.discard(context.repository, manifest.id)
+
+
+def _age(moment: str) -> timedelta:
+    return datetime.now(UTC) - datetime.fromisoformat(moment)

@@ -1,0 +1,80 @@
+"""Describe every worktree that is someone's, and the removed workspaces that can be restored."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from accord.context import Context
+from accord.git.checkouts import open_checkout, settled_worktrees
+from accord.git.worktrees import Worktree
+from accord.workspaces import archive, pool, ports, records, standing
+from accord.workspaces.places import is_internal
+from accord.workspaces.records import Slot
+from accord.workspaces.supplies import Supplies
+
+State = Literal["new", "working", "landed", "missing"]
+
+
+class Listed(Struct):
+    name: str
+    path: str
+    branch: str | None
+    managed: bool  # False for a worktree that a user made.
+    state: State
+    work: list[str]
+    first_port: int | None
+    last_port: int | None
+
+
+class Restorable(Struct):
+    id: str
+    name: str
+    removed_at: str
+    work: list[str]
+
+
+class Listing(Struct):
+    workspaces: list[Listed]
+    pooled: int
+    removed: list[Restorable]
+
+
+def list_workspaces(context: Context) -> Listing:
+    repository = context.repository
+    slots = records.all_slots(context)
+    ours = {each.folder: each for each in slots if pool.is_handed_out(repository, each)}
+    linked = [each for each in settled_worktrees(repository) if not (each.is_main or is_internal(repository, each))]
+    unregistered = ours.keys() - {each.path for each in linked}
+    linked += [Worktree(path, None, None, None, None, is_main=False, is_locked=False) for path in unregistered]
+    listed = [_describe(context, each, ours.get(each.path)) for each in linked]
+    removed = [
+        Restorable(each.id, each.tenancy.name, each.removed_at, each.work) for each in archive.all_archives(repository)
+    ]
+    return Listing(sorted(listed, key=lambda each: (not each.managed, each.name)), len(slots) - len(ours), removed)
+
+
+def _describe(context: Context, worktree: Worktree, slot: Slot | None) -> Listed:
+    state, work = _standing(context, worktree, slot)
+    return Listed(
+        name=(slot.name if slot else worktree.branch) or worktree.path.name,
+        path=str(worktree.path),
+        branch=worktree.branch,
+        managed=bool(slot),
+        state=state,
+        work=work,
+        first_port=slot.first_port if slot else None,
+        last_port=ports.last_port(slot.first_port) if slot else None,
+    )
+
+
+def _standing(context: Context, worktree: Worktree, slot: Slot | None) -> tuple[State, list[str]]:
+    checkout = open_checkout(context.repository, worktree.path)
+    if not (checkout and worktree.git_dir):
+        return "missing", []
+    tenancy = slot.tenancy if slot else None
+    target = standing.target_of(context, tenancy) if tenancy else context.target()
+    work = standing.unlanded_commits(context, worktree, tenancy, target)
+    work += standing.uncommitted_work(worktree, Supplies(checkout, context.settings.workspace) if slot else None)
+    if work:
+        return "working", work
+    return "new" if worktree.head == (tenancy.base if tenancy else target.commit) else "landed", []
