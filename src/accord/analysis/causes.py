@@ -22,19 +22,23 @@ class Causes:
         self._by_definition: dict[tuple[str, str], Edit] = {}
         self._by_word: dict[str, list[Edit]] = defaultdict(list)
         self._departures: dict[str, Edit] = {}
-        for edit in sorted(view.other.edits, key=lambda edit: edit.operation == "add"):
+        for edit in sorted(view.other.edits, key=lambda edit: edit.operation != "remove"):
             self._index(edit)
 
     def of(self, use: BrokenUse) -> tuple[Edit, Severity] | None:
         problem = use.problem
-        if problem.unless_extinct:
+        if problem.severity is None:
             return self._extinction(use)
         cause = next(self._direct(use), None)
         if not cause and (problem.severity is Severity.HIGH or problem.kind == "broken_reference"):
             cause = next(self._indirect(use), None)
         if not cause:
             return None
-        is_raised = problem.raised_if_extinct and problem.severity is not Severity.HIGH and self._is_extinct(cause, use)
+        is_raised = (
+            problem.kind == "broken_reference"
+            and problem.severity is not Severity.HIGH
+            and self._is_extinct(cause, use)
+        )
         return cause, Severity.HIGH if is_raised else problem.severity
 
     def _index(self, edit: Edit) -> None:

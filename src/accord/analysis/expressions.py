@@ -22,6 +22,7 @@ class Space(IntEnum):
     METHOD = 3
     FIELD = 4
     FIXTURE = 5
+    PATH = 6  # The first segment of an import.
 
 
 class _Node(Struct, frozen=True, array_like=True, tag=True, tag_field="node", gc=False):
@@ -95,10 +96,19 @@ class Builtin(_Node):
 
 
 class Part(_Node):
-    """What is in a container, a promise or a result, or at one place in a tuple."""
+    """An element of a container, the content of a promise, a function's result, or one place in a tuple.
+
+    `address` is a pointer to the value. `loosely` is something with the same members, whose exact type is not known.
+    """
 
     of: Expr | None
-    which: Literal["element", "content"] | int
+    which: Literal["element", "content", "result", "address", "loosely"] | int
+
+
+class Either(_Node):
+    """One of several values, taken to be of the type of the first whose type is known."""
+
+    options: tuple[Expr | None, ...]
 
 
 class Body(_Node):
@@ -131,7 +141,7 @@ class Subtype(_Node):
 
 Reference = Name | Member | Module
 Site = Reference | Call | Record | Flow | Match | Subtype  # A place that a merge can break.
-Expr = Site | Instance | Generic | Builtin | Part | Body
+Expr = Site | Instance | Generic | Builtin | Part | Either | Body
 
 
 def children(expr: Expr) -> tuple[Expr | None, ...]:
@@ -148,6 +158,8 @@ def children(expr: Expr) -> tuple[Expr | None, ...]:
             return expr.arguments
         case Flow():
             return (expr.value, expr.target)
+        case Either():
+            return expr.options
         case Match():
             return expr.arms
     return ()

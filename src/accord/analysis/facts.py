@@ -90,6 +90,7 @@ _EXCLUDED = {
     Space.TYPE: {Kind.VARIABLE, Kind.FUNCTION},
     Space.VALUE: {Kind.INTERFACE, Kind.TYPE_ALIAS, Kind.TYPE_PARAMETER, Kind.MODULE},
     Space.METHOD: set(Kind) - {Kind.FUNCTION},
+    Space.PATH: {Kind.VARIABLE, Kind.FUNCTION},
     Space.FIELD: {Kind.FUNCTION},
 }
 
@@ -134,6 +135,7 @@ class Facts(Struct, array_like=True):
     statements: list[Expr | None] = []  # Every expression that is not part of a definition.
     exports: int | None = None  # The scope that lists what the file exports, if it has such a list.
     package: str = ""
+    condition: str = ""  # A constraint on the builds that include this file.
     guarded: list[tuple[int, int]] = []  # Spans where the code expects that a name may be missing.
 
     def definitions(self) -> Iterator[Definition]:

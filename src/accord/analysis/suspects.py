@@ -7,6 +7,7 @@ from typing import Any
 from accord.analysis import expressions as ex
 from accord.analysis.changes.delta import is_within
 from accord.analysis.changes.mentions import Mentions
+from accord.analysis.changes.survey import ChangedFile
 from accord.analysis.facts import WILDCARD
 from accord.analysis.resolution.project import File, Project
 from accord.analysis.resolution.resolver import Resolver
@@ -48,20 +49,27 @@ def broken_uses(view: View, path: str) -> Iterator[BrokenUse]:
     theirs = view.other.files.get(view.other_path(path))
     if (theirs and not theirs.change.new) or not (file := view.survey.project.file(path)):
         return
-    nearby = {word for edit in (theirs.delta.edits if theirs else ()) for word in edit.triggers}
-    unchanged, mentions = view.survey.files[path].delta.unchanged, Mentions(file.facts)
-    for site in file.sites.values():
-        if is_within(unchanged, site.at) or any(start <= site.at < end for start, end in file.facts.guarded):
-            continue
-        words = mentions.of(site)
-        if (
-            words & view.other.disturbed
-            or words & nearby
-            or WILDCARD in nearby
-            or (theirs and isinstance(site, ex.Record))
-        ):
-            own = Use(view.survey.project.once(Resolver, file.language), file, site)
-            yield from (BrokenUse(problem, file, site.at, words) for problem in _new_problems(view, own))
+    resolver, mentions = view.survey.project.once(Resolver, file.language), Mentions(file.facts)
+    for site in _suspect_sites(view, file, mentions, theirs):
+        for problem in _new_problems(view, Use(resolver, file, site)):
+            yield BrokenUse(problem, file, site.at, mentions.of(site))
+
+
+def _suspect_sites(view: View, file: File, mentions: Mentions, theirs: ChangedFile | None) -> list[ex.Site]:
+    unchanged, guarded = view.survey.files[file.path].delta.unchanged, file.facts.guarded
+    sites = [
+        site
+        for site in file.sites.values()
+        if not is_within(unchanged, site.at) and not any(start <= site.at < end for start, end in guarded)
+    ]
+    if not theirs:
+        return list(mentions.select(sites, view.other.disturbed))
+    nearby = {word for edit in theirs.delta.edits for word in edit.triggers}
+    if WILDCARD in nearby:
+        return sites
+    records = [site for site in sites if isinstance(site, ex.Record)]  # Both sides may have added one key.
+    others = (site for site in sites if not isinstance(site, ex.Record))
+    return [*records, *mentions.select(others, view.other.disturbed | nearby)]
 
 
 def _new_problems(view: View, own: Use[ex.Site]) -> list[Break]:

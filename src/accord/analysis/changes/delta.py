@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections import Counter
 
 from msgspec import Struct
 from tree_sitter import Node
@@ -12,6 +13,7 @@ from accord.analysis.changes.units import unchanged_units
 from accord.analysis.changes.uses import NewUse, find_new_uses
 from accord.analysis.expressions import Site
 from accord.analysis.languages.language import Language
+from accord.analysis.languages.reader import syntax_errors
 from accord.analysis.resolution.project import File
 from accord.analysis.source import Source
 from accord.syntax import Grammar
@@ -39,9 +41,13 @@ def find_delta(
     language: Language, grammar: Grammar, paths: tuple[str, str], old: Source | None, new: Source | None
 ) -> Delta:
     old_content, new_content = (source.content if source else b"" for source in (old, new))
-    old_root, new_root = grammar.parse(old_content).root_node, grammar.parse(new_content).root_node
-    if flaw := _new_flaw(old_root, old_content, new_root, new_content):
-        return Delta(objection=flaw, half_written=True)
+    old_root, new_root = language.reader.parse(grammar, old_content), language.reader.parse(grammar, new_content)
+    errors = _new_errors(old_root, new_root)
+    if errors and _CONFLICT_MARKER.search(new_content):
+        return Delta(objection="it holds conflict markers", half_written=True)
+    # A new file has no earlier facts to fall back on, so what parses of it is better than nothing.
+    if errors and (old or not all(map(_is_slight, errors))):
+        return Delta(objection=f"it does not parse, from line {errors[0].start_point.row + 1}", half_written=True)
     # A file that has moved sees other modules from where it is now, so nothing in it counts as unchanged.
     old_same, new_same = unchanged_units(language.reader, old_root, new_root) if len(set(paths)) == 1 else ([], [])
     try:
@@ -50,6 +56,8 @@ def find_delta(
     except RecursionError:
         return Delta(objection="nested too deeply")
     delta = Delta(find_edits(before, after), unchanged=_spans(new_same))
+    if errors:
+        delta.objection = f"line {errors[0].start_point.row + 1} does not parse; the rest was analysed"
     if after:
         sites = _changed_sites(after, delta.unchanged)
         delta.mentioned = frozenset(Mentions(after.facts).of(*sites))
@@ -74,24 +82,13 @@ def _changed_sites(file: File | None, unchanged: list[Span]) -> list[Site]:
     return [site for site in file.sites.values() if not is_within(unchanged, site.at)] if file else []
 
 
-def _new_flaw(old_root: Node, old: bytes, new_root: Node, new: bytes) -> str | None:
-    if len(_CONFLICT_MARKER.findall(new)) > len(_CONFLICT_MARKER.findall(old)) and new_root.has_error:
-        return "it holds conflict markers"
-    errors = _errors(new_root)
-    known = _errors(old_root) if errors else []
-    if len(errors) <= len(known):
-        return None
-    texts = {error.text for error in known}
-    first = next((error for error in errors if error.text not in texts), errors[-1])
-    return f"it does not parse, from line {first.start_point.row + 1}"
+def _new_errors(old_root: Node, new_root: Node) -> list[Node]:
+    errors = syntax_errors(new_root)
+    known = Counter(error.text for error in syntax_errors(old_root)) if errors else Counter()
+    return [] if len(errors) <= known.total() else [error for error in errors if error.text not in known] or errors
 
 
-def _errors(root: Node) -> list[Node]:
-    errors, pending = [], [root]
-    while pending:
-        node = pending.pop()
-        if node.is_error or node.is_missing:
-            errors.append(node)
-        elif node.has_error:
-            pending += reversed(node.children)
-    return errors
+def _is_slight(error: Node) -> bool:
+    """Whether it is confined to a line, and so cannot have hidden or swallowed anything else."""
+    text = error.type.encode() if error.is_missing else error.text or b""
+    return b"\n" not in text and all(text.count(pair[0]) == text.count(pair[1]) for pair in (b"()", b"[]", b"{}"))

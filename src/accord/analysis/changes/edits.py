@@ -7,7 +7,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from accord.analysis.expressions import Member, Module, Name, last_name, spell
+from accord.analysis.expressions import Body, Member, Module, Name, last_name, spell
 from accord.analysis.facts import CONSTRUCTOR, WHOLE_MODULE, WILDCARD, Definition, Kind, Layer, Trait
 from accord.analysis.resolution.project import File
 
@@ -79,6 +79,9 @@ def _shape(file: File, definition: Definition) -> str:
     parameters = [(each.name, each.written, each.optional, each.passing) for each in definition.parameters or ()]
     bases = file.facts.scopes[definition.body].bases if definition.body is not None else []
     value = "" if definition.kind is Kind.FUNCTION else spell(definition.value)
+    inner = file.facts.scopes[definition.value.scope] if isinstance(definition.value, Body) else None
+    if inner and inner.layer is Layer.FUNCTION and inner.owner:
+        value = _shape(file, inner.owner) if inner.owner.at > definition.at else ""  # It is, or returns, a function.
     heading = (definition.kind, definition.access, sorted(definition.traits), definition.decorators)
     return repr((heading, parameters, definition.written, value, [spell(base) for base in bases]))
 

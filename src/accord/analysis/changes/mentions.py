@@ -1,7 +1,7 @@
 """The words through which an expression may depend on a definition, as far as its own file shows."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Set
 
 from accord.analysis import expressions as ex
 from accord.analysis.facts import WILDCARD, Definition, Facts, Layer
@@ -14,33 +14,48 @@ class Mentions:
 
     def __init__(self, facts: Facts) -> None:
         self._facts = facts
-        self._extensions = [scope for scope in facts.scopes if scope.layer is Layer.EXTENSION]
+        # In Go, a type's methods decide which interfaces it can stand for, though no code names them.
+        self._methods = {
+            scope.name: scope.definitions for scope in facts.scopes if scope.layer is Layer.EXTENSION and facts.package
+        }
 
     def of(self, *roots: ex.Expr) -> set[str]:
-        words: set[str] = set()
+        return {word for expr in self._reach(roots, set()) for word in self._words(expr)}
+
+    def select(self, sites: Iterable[ex.Site], words: Set[str]) -> Iterator[ex.Site]:
+        """The sites that mention any of these words."""
+        cleared: set[int] = set()
+        for site in sites:
+            seen = []
+            for expr in self._reach([site], cleared):
+                if not words.isdisjoint(self._words(expr)):
+                    yield site
+                    break
+                seen.append(id(expr))
+            else:
+                cleared.update(seen)
+
+    def _reach(self, roots: Iterable[ex.Expr], skipped: set[int]) -> Iterator[ex.Expr]:
         pending: list[ex.Expr | None] = list(roots)
         seen: set[int] = set()
         while pending:
-            if (expr := pending.pop()) is not None and id(expr) not in seen:
+            if (expr := pending.pop()) is not None and id(expr) not in seen and id(expr) not in skipped:
                 seen.add(id(expr))
-                words.update(self._words(expr))
+                yield expr
                 pending += ex.children(expr)
                 pending += self._leads(expr)
-        return words
 
     def _words(self, expr: ex.Expr) -> Iterator[str]:
         match expr:
             case ex.Name():
                 yield expr.name
-                for scope in self._extensions:
-                    if ex.last_name(scope.subject) == expr.name and not scope.bases:
-                        yield from scope.definitions
+                yield from self._methods.get(expr.name, ())
             case ex.Member():
                 yield expr.name
                 if isinstance(expr.of, ex.Reference):
                     yield f"{expr.of.name.rpartition('.')[2]}.{expr.name}"
             case ex.Module():
-                yield from _WORD.findall(expr.name) or [expr.name]
+                yield from (expr.name, *_WORD.findall(expr.name))
             case ex.Record():
                 yield from (field.keyword for field in expr.fields if field.keyword)
             case ex.Body():

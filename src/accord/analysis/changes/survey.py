@@ -117,7 +117,7 @@ class Survey:
         name = language.module_word(path) if language else path
         folders = [*self._vacated(path), *([posixpath.dirname(path)] if self._was_last_of_its_kind(path) else [])]
         names = [name, *map(posixpath.basename, folders)]
-        words = frozenset(word for each in names for word in each.split("."))
+        words = frozenset(word for each in names for word in each.split(".") if word)
         return Edit("remove", path, name, "", Kind.MODULE, 1, triggers=words, exposed=words)
 
     def _was_last_of_its_kind(self, path: str) -> bool:

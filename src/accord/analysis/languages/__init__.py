@@ -11,6 +11,12 @@ if TYPE_CHECKING:
 
 _PACKAGE_BY_GRAMMAR = {
     "python": "python",
+    "typescript": "typescript",
+    "tsx": "typescript",
+    "javascript": "typescript",
+    "go": "go",
+    "java": "java",
+    "rust": "rust",
 }
 
 

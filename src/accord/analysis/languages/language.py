@@ -35,6 +35,9 @@ class Language:
     isolates_modules: ClassVar[bool] = False  # A nested module does not see the names around it.
     hides_unexported: ClassVar[bool] = False
     implicit_constructors: ClassVar[bool] = False  # A class that has no constructor takes no arguments.
+    inherits_constructors: ClassVar[bool] = True
+    separates_statics: ClassVar[bool] = False  # Only a static member can be reached through its class.
+    reexports: ClassVar[bool] = True  # A module can offer a name that another module defines.
     overloads: ClassVar[bool] = False  # Methods of one name and different parameters are different methods.
 
     # Types
@@ -45,6 +48,7 @@ class Language:
     containers: ClassVar[frozenset[str]] = frozenset({"[]"})  # Types whose elements are their last argument.
     boxes: ClassVar[frozenset[str]] = frozenset()  # Types that yield their first argument when awaited or unwrapped.
     unwrapping_methods: ClassVar[frozenset[str]] = frozenset()
+    element_methods: ClassVar[frozenset[str]] = frozenset()
     preserving_methods: ClassVar[frozenset[str]] = frozenset()  # Their result has the members of their receiver.
     top_types: ClassVar[frozenset[str]] = frozenset()  # Anything fits these.
     null_types: ClassVar[frozenset[str]] = frozenset()
@@ -76,10 +80,6 @@ class Language:
     def is_checked(self, path: str) -> bool:
         """Whether a compiler holds this file to its written types."""
         return True
-
-    def separates_statics(self, path: str) -> bool:
-        """Whether only a static member can be reached through its class."""
-        return False
 
     def tolerates_arity(self, path: str) -> bool:
         """Whether a call in this file runs with any number of arguments."""

@@ -1,12 +1,13 @@
 """Walk a syntax tree and collect facts. A language's reader says what each kind of node means."""
 
+import re
 from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from tree_sitter import Node
 
-from accord.analysis.expressions import Body, Builtin, Expr, Flow, Instance, Member, Name, Space, Subtype
+from accord.analysis.expressions import Body, Builtin, Either, Expr, Flow, Instance, Member, Name, Part, Space, Subtype
 from accord.analysis.facts import Definition, Facts, Kind, Layer, Parameter, Scope
 from accord.syntax import Grammar
 
@@ -40,11 +41,47 @@ def child_of_type(node: Node | None, *types: str) -> Node | None:
     return next((child for child in node.children if child.type in types), None) if node else None
 
 
+def flattened(node: Node) -> list[Node]:
+    """The operands of a chain such as `a | b | c`, which is a tree as deep as it is long."""
+    operands, pending = [], [node]
+    while pending:
+        if (current := pending.pop()).type == node.type:
+            pending += reversed(parts(current))
+        else:
+            operands.append(current)
+    return operands
+
+
 def descendants(node: Node | None) -> Iterator[Node]:
     pending = [node] if node else []
     while pending:
         yield (current := pending.pop())
         pending.extend(current.named_children)
+
+
+def syntax_errors(root: Node) -> list[Node]:
+    errors, pending = [], [root]
+    while pending:
+        node = pending.pop()
+        if node.is_error or node.is_missing:
+            errors.append(node)
+        elif node.has_error:
+            pending += reversed(node.children)
+    return errors
+
+
+def _damage(root: Node) -> int:
+    return sum(1 + error.end_byte - error.start_byte for error in syntax_errors(root))
+
+
+def _overwrite(source: bytes, pattern: bytes, stand_in: bytes) -> bytes:
+    return re.sub(pattern, lambda found: stand_in.ljust(len(found[0])), source)
+
+
+class OpenFunction(NamedTuple):
+    definition: Definition
+    result: Expr
+    returned: list[Expr | None]
 
 
 class Reader:
@@ -56,6 +93,9 @@ class Reader:
     IGNORED: ClassVar[frozenset[str]] = frozenset()
     WRAPPERS: ClassVar[frozenset[str]] = frozenset()  # Nodes that mean what their first part means.
     LITERALS: ClassVar[dict[str, str]] = {}  # The type of each kind of literal.
+
+    # Valid code that the grammar rejects. Each match is overwritten with text that it accepts.
+    GAPS: ClassVar[dict[bytes, bytes]] = {}
 
     _handlers: ClassVar[dict[str, Callable[[Any, Node], Expr | None]]]
 
@@ -77,8 +117,18 @@ class Reader:
         self.facts = Facts([Scope(Layer.MODULE, None, "", is_local=False)])
         self.current = 0
         self._unread = unread
-        self._count = 0
-        self._returns: list[tuple[Definition, list[Expr | None]]] = []
+        self._defined: list[Definition] = []
+        self._functions: list[OpenFunction] = []
+
+    @classmethod
+    def parse(cls, grammar: Grammar, source: bytes) -> Node:
+        root = grammar.parse(source).root_node
+        for pattern, stand_in in cls.GAPS.items():
+            if root.has_error and (patched := _overwrite(source, pattern, stand_in)) != source:
+                retried = grammar.parse(patched).root_node
+                if _damage(retried) < _damage(root):
+                    source, root = patched, retried
+        return root
 
     @classmethod
     def is_link(cls, node: Node) -> bool:
@@ -129,6 +179,16 @@ class Reader:
         self.visit_parts(node)
         return Instance(Builtin(self.LITERALS[node.type]))
 
+    @contextmanager
+    def reading(self, fragment: bytes, shift: int) -> Iterator[None]:
+        """Read nodes that were parsed from a fragment, whose first byte stands at `shift` in the file."""
+        outer = self.source, self.shift, self._unread
+        self.source, self.shift, self._unread = fragment, shift, ()
+        try:
+            yield
+        finally:
+            self.source, self.shift, self._unread = outer
+
     # Text and references
 
     def text(self, node: Node | None) -> str:
@@ -145,10 +205,13 @@ class Reader:
         return self.name_at(self.text(node), self.at(node), space)
 
     def name_at(self, name: str, at: int, space: Space = Space.ANY) -> Name:
-        return Name(name, at, self.current, self._count, space)
+        return Name(name, at, self.current, self.definition_count, space)
 
     def member(self, of: Expr | None, node: Node | None, space: Space = Space.ANY) -> Expr | None:
         return Member(of, self.text(node), self.at(node), space) if node else of
+
+    def either(self, *options: Node | None) -> Expr:
+        return Either(tuple(map(self.read, options)))
 
     def flow(self, value: Expr | None, target: Expr | None, node: Node | None) -> None:
         self.keep(Flow(value, target, self.at(node)) if node and value and target else value or target)
@@ -176,14 +239,22 @@ class Reader:
         """A definition in the current scope that no name leads to yet."""
         whole = whole or node
         span = (self.at(whole), whole.end_byte + self.shift)
-        self._count += 1
-        return Definition(name, kind, self.at(node), self.current, self._count, span, **details)
+        return Definition(name, kind, self.at(node), self.current, self.definition_count + 1, span, **details)
 
     def define(self, node: Node, kind: Kind, whole: Node | None = None, name: str = "", **details: Any) -> Definition:
         """Bind the name that `node` spells, unless another is given. `whole` is the entire declaration."""
         definition = self.draft(name or self.text(node), kind, node, whole, **details)
         self.scope.definitions.setdefault(definition.name, []).append(definition)
+        self._defined.append(definition)
         return definition
+
+    @property
+    def definition_count(self) -> int:
+        return len(self._defined)
+
+    def defined_since(self, count: int) -> list[Definition]:
+        """What the current scope has gained since there were `count` definitions."""
+        return [definition for definition in self._defined[count:] if definition.scope == self.current]
 
     def declared_type(self, node: Node | None) -> dict[str, Any]:
         """The `type` and `written` of a definition or a parameter."""
@@ -217,22 +288,21 @@ class Reader:
     @contextmanager
     def function(self, owner: Definition) -> Iterator[Body]:
         """Read parameters and a body in this block. It yields an expression for the function itself."""
-        returned: list[Expr | None] = []
-        self._returns.append((owner, returned))
         with self.inside(self.new_scope(Layer.FUNCTION, owner.name, owner)):
+            self._functions.append(OpenFunction(owner, Part(Body(self.current), "result"), []))
             yield Body(self.current)
-        self._returns.pop()
+        returned = self._functions.pop().returned
         if len(returned) == 1 and not owner.written:
             owner.value = returned[0]
 
     def returns(self, node: Node | None) -> None:
         value = self.read(node)
-        if self._returns and node:
-            owner, returned = self._returns[-1]
-            returned.append(value)
-            self.flow(value, Instance(owner.type) if owner.type else None, node)
-        else:
-            self.keep(value)
+        if function := self.enclosing_function():
+            function.returned.append(value)
+        self.flow(value, function.result if function and function.definition.type else None, node)
+
+    def enclosing_function(self) -> OpenFunction | None:
+        return self._functions[-1] if self._functions else None
 
     def parameter(self, name: Node | None, type_node: Node | None, **details: Any) -> Parameter:
         """Describe a parameter, and bind it as a variable."""

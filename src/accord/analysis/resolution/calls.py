@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
 
-from accord.analysis.expressions import Argument, Call, Space
+from accord.analysis.expressions import Argument, Call, Record, Space
 from accord.analysis.facts import CALL, CONSTRUCTOR, Kind, Layer, Parameter, Passing, Trait
-from accord.analysis.resolution.values import Found, Functions, Missing, Object, Symbol, Type, Value
+from accord.analysis.resolution.values import Found, Functions, Object, Symbol, Type, Value
 
 if TYPE_CHECKING:
     from accord.analysis.resolution.resolver import Resolver
@@ -44,7 +44,9 @@ def _constructors(resolver: Resolver, constructed: Type) -> Functions | None:
         return None
     if symbol.definition.parameters is not None:
         return Functions((symbol,))
-    for ancestor in resolver.hierarchy.lineage(constructed):
+    for ancestor in (
+        resolver.hierarchy.lineage(constructed) if resolver.language.inherits_constructors else [constructed]
+    ):
         if declared := ancestor.members(CONSTRUCTOR):
             return Functions(tuple(declared), Object(constructed))
         if ancestor.symbol and Trait.RECORD in ancestor.symbol.definition.traits:
@@ -52,8 +54,7 @@ def _constructors(resolver: Resolver, constructed: Type) -> Functions | None:
         if not ancestor.file and resolver.language.may_inherit(ancestor, CONSTRUCTOR):
             return None
     is_plain = resolver.language.implicit_constructors and not symbol.definition.decorators
-    inherited = resolver.hierarchy.find_member(constructed, CONSTRUCTOR, Space.ANY)
-    return Functions((_with_parameters(symbol, ()),)) if is_plain and isinstance(inherited, Missing) else None
+    return Functions((_with_parameters(symbol, ()),)) if is_plain and constructed.kind is Kind.CLASS else None
 
 
 def _with_parameters(symbol: Symbol, parameters: tuple[Parameter, ...]) -> Symbol:
@@ -98,6 +99,8 @@ def shape_fault(function: Symbol, call: Call, through: Functions) -> Fault | Non
     for argument, parameter in bound:
         if parameter is None and argument.keyword:
             return Fault(f"passes `{argument.keyword}`, which is no longer a keyword parameter")
+        if parameter is None and isinstance(argument.value, Record) and not argument.value.fields:
+            continue  # A JSX element with no props.
         if parameter is None:
             count = sum(not each.keyword for each, _ in bound)
             return Fault(f"passes {count} argument{'s' * (count != 1)} by position, which is too many")

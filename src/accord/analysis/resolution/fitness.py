@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from accord.analysis.expressions import Space
 from accord.analysis.facts import CALL, CONSTRUCTOR, Kind, Layer, Trait
 from accord.analysis.resolution.resolver import Resolver
-from accord.analysis.resolution.values import Found, Missing, Object, Symbol, Type
+from accord.analysis.resolution.values import LOOSE, Found, Missing, Object, Symbol, Type
 
 # Literals have these types, which fit every type of their family.
 LITERAL_PREFIX = "literal "
@@ -25,6 +25,8 @@ def fits(resolver: Resolver, actual: Type | None, expected: Type | None, depth: 
     if expected.name == "|":
         return _any(fits(resolver, actual, each, depth + 1) for each in expected.arguments)
     if actual.is_same(expected):
+        if actual.name == "()" and len(actual.arguments) != len(expected.arguments):
+            return False
         pairs = zip(actual.arguments, expected.arguments, strict=False)
         verdict = _all(fits(resolver, one, other, depth + 1) for one, other in pairs)
         return None if verdict is False and actual.name == "&" else verdict  # A reference may be coerced.
@@ -40,11 +42,34 @@ def lacking(resolver: Resolver, actual: Type, interface: Type) -> list[Symbol]:
     ]
 
 
+def has_same_parameters(resolver: Resolver, one: Symbol, other: Symbol) -> bool:
+    """As far as can be told."""
+    if one.definition.parameters is None or other.definition.parameters is None:
+        return True
+    types = resolver.inference.parameter_types
+    return len(one.definition.parameters) == len(other.definition.parameters) and all(
+        map(is_alike, types(one), types(other))
+    )
+
+
+def is_alike(one: Type | None, other: Type | None) -> bool:
+    """Whether two written types may be the same."""
+    if not (one and other and one.name and other.name) or Kind.TYPE_PARAMETER in (one.kind, other.kind):
+        return True
+    if "Self" in (one.name, other.name):
+        return True
+    return one.name == other.name and all(map(is_alike, one.arguments, other.arguments))
+
+
 def _lacks(resolver: Resolver, actual: Type, required: Symbol) -> bool:
     outcome = resolver.hierarchy.find_member(Object(actual), required.definition.name, Space.ANY)
     if isinstance(outcome, Found) and resolver.language.exact_overrides:
-        own, wanted = outcome.symbols[0].definition.parameters, required.definition.parameters
-        return own is not None and wanted is not None and len(own) != len(wanted)
+        member = outcome.symbols[0]
+        results = (
+            resolver.inference.declared_type(each) if each.definition.written else Type("()")
+            for each in (member, required)
+        )
+        return not (has_same_parameters(resolver, member, required) and is_alike(*results))
     return isinstance(outcome, Missing) and not outcome.doubts
 
 
@@ -55,7 +80,7 @@ def _fits_declared(resolver: Resolver, actual: Type, expected: Type) -> bool | N
     inner = hierarchy.unwrap(actual) or actual
     if any(ancestor.is_same(expected) for ancestor in hierarchy.lineage(inner)):
         is_pointer_for_value = actual.name == "*" and expected.kind is Kind.CLASS
-        return not is_pointer_for_value if actual.name != "~" else None
+        return not is_pointer_for_value if actual.name != LOOSE else None
     by_members = language.structural and (expected.kind is not Kind.CLASS or language.complete_literals)
     if not inner.file:
         is_distinct = actual.name in language.families and not by_members and expected.kind is Kind.CLASS
@@ -67,7 +92,7 @@ def _fits_declared(resolver: Resolver, actual: Type, expected: Type) -> bool | N
         return False if lacking(resolver, inner, expected) else (True if language.exact_overrides else None)
     is_open = any(ancestor.name == "?" for ancestor in hierarchy.lineage(inner))
     is_implicit = expected.kind is Kind.INTERFACE and not language.overloads
-    return None if is_open or is_implicit or actual.name == "~" else False
+    return None if is_open or is_implicit or actual.name == LOOSE else False
 
 
 def _fits_builtin(resolver: Resolver, actual: Type, expected: Type) -> bool | None:
@@ -78,12 +103,14 @@ def _fits_builtin(resolver: Resolver, actual: Type, expected: Type) -> bool | No
             return True
         is_plain = actual.kind is Kind.CLASS and not (language.structural and resolver.hierarchy.bases(actual))
         return False if wanted and is_plain else None
+    if actual.name.startswith("'") and expected.name.startswith("'"):
+        return False
     given = language.families.get(actual.name)
     if not (wanted and given):
         return None
     if actual.name in language.null_types:
         return True if given == wanted else None
-    if actual.name.startswith(LITERAL_PREFIX):
+    if actual.name.startswith(LITERAL_PREFIX) and not expected.name.startswith(LITERAL_PREFIX):
         return wanted.startswith(given)
     return None if given == wanted else False
 

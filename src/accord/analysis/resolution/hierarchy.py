@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from accord.analysis.expressions import Space, last_name
 from accord.analysis.facts import CONSTRUCTOR, Trait
-from accord.analysis.resolution.values import Found, Missing, Object, Outcome, Symbol, Type
+from accord.analysis.resolution.values import LOOSE, Found, Missing, Object, Outcome, Symbol, Type
 
 if TYPE_CHECKING:
     from accord.analysis.resolution.resolver import Resolver
@@ -53,7 +53,7 @@ class Hierarchy:
             if wrapped.name == "|":
                 rest = [each for each in wrapped.arguments if not (each and each.name in self._language.null_types)]
                 wrapped = rest[0] if len(rest) == 1 else None
-            elif wrapped.name in self._language.wrappers and wrapped.arguments:
+            elif (wrapped.name == LOOSE or wrapped.name in self._language.wrappers) and wrapped.arguments:
                 wrapped = wrapped.arguments[0]
             else:
                 break

@@ -6,9 +6,10 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from accord.analysis import expressions as ex
-from accord.analysis.facts import Kind, Layer, Trait
+from accord.analysis.facts import WHOLE_MODULE, Kind, Layer, Trait
 from accord.analysis.resolution.calls import callees, shape_fault
 from accord.analysis.resolution.values import (
+    LOOSE,
     Bindings,
     Found,
     Functions,
@@ -54,11 +55,19 @@ class Inference:
             case ex.Name() | ex.Member():
                 return self._named_type(file, expr)
             case ex.Body():
-                return Type(file.facts.scopes[expr.scope].name.rpartition(".")[2], (), file, expr.scope)
+                return Type.of_scope(file, expr.scope)
         return None
 
     def declared_type(self, symbol: Symbol) -> Type | None:
         return self.evaluate_type(symbol.file, symbol.definition.type, symbol.bindings)
+
+    def parameter_types(self, function: Symbol) -> list[Type | None]:
+        def evaluate() -> list[Type | None]:
+            parameters = function.definition.parameters or ()
+            return [self.evaluate_type(function.file, each.type, function.bindings) for each in parameters]
+
+        key = ("parameters", function.file, id(function.definition), function.holder)
+        return self._resolver.memo.get(key, evaluate, function) or []
 
     def value_of(self, outcome: Outcome) -> Value | None:
         if not isinstance(outcome, Found):
@@ -70,8 +79,12 @@ class Inference:
         symbol = max(outcome.symbols, key=lambda each: (bool(each.definition.type), self._is_informative(each)))
         return self._value_of_symbol(symbol)
 
-    def record_type(self, file: File, record: ex.Record) -> Type | None:
-        return self.evaluate_type(file, record.type)
+    def callee(self, file: File, call: ex.Call) -> Value | None:
+        """To call a CommonJS module is to call what it assigned to `module.exports`."""
+        value = self.evaluate(file, call.of)
+        if isinstance(value, Namespace):
+            return self.value_of(self._resolver.find_in(value, WHOLE_MODULE, ex.Space.ANY))
+        return value
 
     def is_foreign(self, file: File, expr: ex.Expr | None) -> bool:
         """Whether an expression is known to be a dependency, or a value of a type that is not the project's."""
@@ -110,7 +123,10 @@ class Inference:
             case ex.Record():
                 return _instance(self._constructed(self.evaluate_type(file, expr.type)))
             case ex.Part():
-                return _instance(self._part(self.type_of(file, expr.of), expr.which))
+                return _instance(self._part(self.evaluate(file, expr.of), expr.which))
+            case ex.Either():
+                known = (self._resolver.hierarchy.unwrap(self.type_of(file, option)) for option in expr.options)
+                return next((Object(Type(LOOSE, (each,))) for each in known if each and each.file), None)
             case ex.Body():
                 scope = file.facts.scopes[expr.scope]
                 if scope.layer is Layer.FUNCTION and scope.owner:
@@ -123,14 +139,10 @@ class Inference:
 
     def _value_of_symbol(self, symbol: Symbol) -> Value | None:
         definition = symbol.definition
-        if definition.kind is Kind.VARIANT and definition.parameters is None and definition.body is None:
-            return _instance(self.evaluate_type(symbol.file, ex.Body(definition.scope)))
         if definition.body is not None:
-            return (
-                self._evaluate(symbol.file, ex.Body(definition.body))
-                if definition.parameters is None or definition.kind is not Kind.VARIANT
-                else Functions((symbol,))
-            )
+            return self._evaluate(symbol.file, ex.Body(definition.body))
+        if definition.kind is Kind.VARIANT:
+            return _instance(self.evaluate_type(symbol.file, ex.Body(definition.scope)))
         if definition.kind is Kind.TYPE_ALIAS:
             return self._apply_alias(symbol, ())
         if definition.written or definition.type:
@@ -165,7 +177,7 @@ class Inference:
         return named
 
     def _result(self, file: File, call: ex.Call) -> Value | None:
-        callee = self.evaluate(file, call.of)
+        callee = self.callee(file, call)
         if isinstance(callee, Type):
             return _instance(self._constructed(callee))
         if callee is None and isinstance(call.of, ex.Member):
@@ -180,8 +192,6 @@ class Inference:
 
     def _returned(self, function: Symbol, receiver: Type | Object | None) -> Value | None:
         definition = function.definition
-        if definition.kind is Kind.VARIANT:
-            return _instance(self.evaluate_type(function.file, ex.Body(definition.scope)))
         if definition.written:
             own = {"Self": receiver.type if isinstance(receiver, Object) else receiver} if receiver else {}
             result = _instance(self.evaluate_type(function.file, definition.type, {**function.bindings, **own}))
@@ -193,22 +203,29 @@ class Inference:
 
     def _result_of_builtin(self, receiver: Type | None, method: str) -> Value | None:
         if method in self._language.unwrapping_methods:
-            return _instance(self._part(receiver, "content"))
-        if receiver and method in self._language.preserving_methods:
-            return Object(Type("~", (receiver,)))
-        return None
+            return _instance(self._content(receiver))
+        if method in self._language.element_methods:
+            return _instance(self.element(receiver))
+        return Object(Type(LOOSE, (receiver,))) if receiver and method in self._language.preserving_methods else None
 
-    def _part(self, whole: Type | None, which: str | int) -> Type | None:
-        if which == "element":
-            return self.element(whole)
-        whole = self._resolver.hierarchy.unwrap(whole) if which == "content" else whole
-        if not whole or whole.file:
-            return whole if which == "content" and self._language.hoists_locals else None
-        if isinstance(which, int):
-            is_tuple = whole.name in ("()", "tuple", "Tuple") and which < len(whole.arguments)
-            return whole.arguments[which] if is_tuple else None
-        is_box = whole.name == PENDING or whole.name in self._language.boxes
-        return whole.arguments[0] if is_box and whole.arguments else None
+    def _part(self, whole: Value | None, which: str | int) -> Type | None:
+        if isinstance(whole, Functions) and which == "result":
+            return self.declared_type(whole.symbols[0])
+        if not isinstance(whole, Object):
+            return None
+        match which:
+            case "element":
+                return self.element(whole.type)
+            case "content":
+                return self._content(whole.type)
+            case int() if whole.type.name in ("()", "tuple", "Tuple"):
+                return whole.type.arguments[which] if which < len(whole.type.arguments) else None
+        return Type("*" if which == "address" else LOOSE, (whole.type,)) if isinstance(which, str) else None
+
+    def _content(self, box: Type | None) -> Type | None:
+        box = self._resolver.hierarchy.unwrap(box)
+        is_box = box and not box.file and (box.name == PENDING or box.name in self._language.boxes)
+        return box.arguments[0] if box and is_box and box.arguments else None
 
 
 def _instance(of: Type | None) -> Object | None:

@@ -40,6 +40,10 @@ class File:
     def sites(self) -> dict[tuple[type, int], Site]:
         return self.facts.sites()
 
+    @cached_property
+    def has_subclass(self) -> bool:
+        return any(scope.bases for scope in self.facts.scopes)
+
     def has_member_named(self, name: str) -> bool:
         """Whether it uses a member of this name, or defines anything that could be one."""
         is_defined = any(
@@ -79,7 +83,7 @@ class Library:
             return None
 
         def extract() -> Facts:
-            return language.reader(grammar, source.content).read_file(grammar.parse(source.content).root_node)
+            return language.reader(grammar, source.content).read_file(language.reader.parse(grammar, source.content))
 
         identity = f"{grammar.name}:{hashlib.sha256(source.content).hexdigest()}"
         if identity not in self._facts:
@@ -124,12 +128,12 @@ class Project:
         entries = self._entries(folder).items()
         return [posixpath.join(folder, name) for name, entry in entries if entry.is_file and name.endswith(suffix)]
 
-    def folders_under(self, folder: str, depth: int) -> Iterator[str]:
+    def folders_under(self, folder: str, depth: int, but_not: str = "") -> Iterator[str]:
         """A folder and those below it, except hidden ones and dependencies."""
         yield folder
         for name, entry in self._entries(folder).items() if depth else ():
-            if entry.is_folder and not name.startswith(".") and name not in _UNSEARCHED_FOLDERS:
-                yield from self.folders_under(posixpath.join(folder, name), depth - 1)
+            if entry.is_folder and not name.startswith(".") and name not in _UNSEARCHED_FOLDERS and name != but_not:
+                yield from self.folders_under(posixpath.join(folder, name), depth - 1, but_not)
 
     def source(self, path: str) -> Source | None:
         return self._stand_ins[path] if path in self._stand_ins else self.library.source(self._entry(path))

@@ -69,17 +69,22 @@ class Resolver:
             outcome = self.find_in(self.inference.evaluate(file, reference.of), reference.name, space)
         else:
             outcome = first_found(self._search_outwards(file, reference, space))
-        if isinstance(outcome, Found) and (named := outcome.imports[:1] or outcome.symbols):
-            if not any(symbol.file is file or self.language.can_access(symbol, file) for symbol in named):
-                return Missing(hidden=named[0])
-        return outcome
+        return self._as_seen_from(file, outcome)
+
+    def can_access(self, symbol: Symbol, user: File) -> bool:
+        return symbol.file is user or self.language.can_access(symbol, user)
+
+    def _as_seen_from(self, user: File, outcome: Outcome) -> Outcome:
+        named = (outcome.imports[:1] or outcome.symbols) if isinstance(outcome, Found) else ()
+        is_hidden = named and not any(self.can_access(symbol, user) for symbol in named)
+        return Missing(hidden=named[0]) if is_hidden else outcome
 
     def _search_outwards(self, file: File, name: Name, space: Space) -> Iterator[Outcome]:
         for index, scope in file.facts.enclosing(name.scope):
             if not scope.holds_members:
                 yield self.find_in_scope(file, scope, name.name, space, name.seen)
             elif self.language.sees_members:
-                yield self.hierarchy.find_member(Object(Type(scope.name, (), file, index)), name.name, space)
+                yield self.hierarchy.find_member(Object(Type.of_scope(file, index)), name.name, space)
             elif index == name.scope and self.language.runs_class_bodies:
                 if space is Space.FIXTURE or any(
                     each.order <= name.seen for each in scope.definitions.get(name.name, ())
@@ -108,9 +113,7 @@ class Resolver:
         if file := self.project.file(namespace.path):
             index = namespace.scope
             if index == 0 and self.language.hides_unexported:
-                if file.facts.exports is None:
-                    return None
-                index = file.facts.exports
+                index = file.facts.exports or 0
             scope = file.facts.scopes[index]
             outcome = self.find_in_scope(file, scope, name, space)
             if isinstance(outcome, Missing) and WHOLE_MODULE in scope.definitions:
@@ -133,8 +136,8 @@ class Resolver:
                 return Missing(frozenset({spell(wildcard.definition.value)}))
             if isinstance(target, Namespace) and not self._offers(target, name):
                 return Missing()
-            outcome = self.find_in(target, name, space)
-            return replace(outcome, imports=(*outcome.imports, wildcard)) if isinstance(outcome, Found) else outcome
+            outcome = self._as_seen_from(wildcard.file, self.find_in(target, name, space))
+            return replace(outcome, imports=(wildcard, *outcome.imports)) if isinstance(outcome, Found) else outcome
 
         # Modules may import each other wholesale, and going round again finds nothing new.
         return self.memo.get((wildcard.file, id(wildcard.definition), name, space), search, in_cycle=Missing())

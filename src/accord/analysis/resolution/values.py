@@ -12,6 +12,9 @@ if TYPE_CHECKING:
     from accord.analysis.resolution.project import File
 
 
+LOOSE = "~"  # Wraps a type whose members a value has, when its exact type is not known.
+
+
 @dataclass(frozen=True, slots=True)
 class Namespace:
     """A module or package: one scope of a file, the files in some folders, or both."""
@@ -29,6 +32,11 @@ class Type:
     arguments: tuple[Type | None, ...] = ()
     file: File | None = None
     index: int = 0
+
+    @staticmethod
+    def of_scope(file: File, index: int) -> Type:
+        scope = file.facts.scopes[index]
+        return Type(scope.owner.name if scope.owner else scope.name.rpartition(".")[2], (), file, index)
 
     @property
     def scope(self) -> Scope | None:

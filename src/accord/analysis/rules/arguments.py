@@ -10,6 +10,8 @@ from accord.analysis.results import Severity
 from accord.analysis.rules.expectations import called, chosen_overload
 from accord.analysis.rules.model import Break, Use, mismatch
 
+_HARMLESS_DECORATORS = ("staticmethod", "classmethod", "overload", "dataclass")  # Any other may supply arguments.
+
 
 def check(own: Use[Call], merged: Use[Call]) -> Iterator[Break]:
     before, after = called(own), called(merged)
@@ -18,15 +20,16 @@ def check(own: Use[Call], merged: Use[Call]) -> Iterator[Break]:
     if new := chosen_overload(merged):
         yield from _shifted(own, merged, (old, before), (new, after))
         yield from _results(merged, old, new)
-    elif (new := _nearest(old, after)) and (fault := shape_fault(new, merged.site, after)):
-        if set(new.definition.decorators) <= {*old.definition.decorators, "staticmethod", "classmethod", "overload"}:
-            yield mismatch(_severity(merged, old, new, fault), new.label, fault.complaint, new, old)
+    elif not (fault := shape_fault(new := _nearest(old, after), merged.site, after)):
+        yield Break("broken_reference", Severity.HIGH, new.label, "calls it, and it is no longer visible there", (new,))
+    elif set(new.definition.decorators) <= {*old.definition.decorators, *_HARMLESS_DECORATORS}:
+        yield mismatch(_severity(merged, old, new, fault), new.label, fault.complaint, new, old)
 
 
 def _nearest(old: Symbol, after: Functions) -> Symbol:
     """The overload that is most like the one that the call used to mean."""
     names = {parameter.name for parameter in old.definition.parameters or ()}
-    return max(after.symbols, key=lambda new: sum(each.name in names for each in new.definition.parameters or ()))
+    return max(after.symbols, key=lambda new: -len(names ^ {each.name for each in new.definition.parameters or ()}))
 
 
 def _severity(merged: Use[Call], old: Symbol, new: Symbol, fault: Fault) -> Severity:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from accord.analysis.expressions import Argument, Call, Expr, Flow, Instance, Record, Reference, Site, Space, spell
+from accord.analysis.expressions import Argument, Call, Expr, Flow, Instance, Part, Record, Site, Space, spell
 from accord.analysis.facts import Passing
 from accord.analysis.resolution.calls import bind, callees, shape_fault
 from accord.analysis.resolution.fitness import fits
@@ -26,14 +26,15 @@ Route = tuple[int | str, ...]  # The way to a slot from its site, which is the s
 
 
 def called(use: Use[Call]) -> Functions | None:
-    return callees(use.resolver, use.resolver.inference.evaluate(use.file, use.site.of))
+    return callees(use.resolver, use.resolver.inference.callee(use.file, use.site))
 
 
 def chosen_overload(use: Use[Call]) -> Symbol | None:
     """Of the overloads that take this many arguments, the one that their types fit best."""
     if not (through := called(use)):
         return None
-    fitting = [each for each in through.symbols if not shape_fault(each, use.site, through)]
+    visible = [each for each in through.symbols if use.resolver.can_access(each, use.file)]
+    fitting = [each for each in visible if not shape_fault(each, use.site, through)]
     if len(fitting) < 2:
         return next(iter(fitting), None)
 
@@ -63,17 +64,26 @@ def slots(use: Use[Site]) -> dict[Route, Slot]:
 def _outermost_slots(use: Use[Site]) -> Iterator[tuple[Route, Slot]]:
     site, inference = use.site, use.resolver.inference
     if isinstance(site, Record) and site.type:
-        yield (), Slot(site, inference.record_type(use.file, site), "", spell(site.type), None)
+        yield (), Slot(site, inference.evaluate_type(use.file, site.type), "", spell(site.type), None)
     elif isinstance(site, Flow):
-        outcome = use.resolver.resolve(use.file, site.target) if isinstance(site.target, Reference) else None
-        owner = outcome.symbols[0] if isinstance(outcome, Found) and outcome.symbols else None
-        if isinstance(site.target, Instance) or (owner and owner.definition.written):
-            written = owner.definition.written if owner else spell(site.target)
-            yield (0,), Slot(site.value, inference.type_of(use.file, site.target), written, spell(site.target), owner)
+        owner = _declarer(use, site.target)
+        if owner and owner.definition.written:
+            yield (
+                (0,),
+                Slot(site.value, use.type_of(site.target), owner.definition.written, owner.definition.name, owner),
+            )
+        elif isinstance(site.target, Instance):
+            yield (0,), Slot(site.value, use.type_of(site.target), "", "a variable", None)
     elif isinstance(site, Call):
         call = Use(use.resolver, use.file, site)
         if (through := called(call)) and (function := chosen_overload(call)):
             yield from (((index,), slot) for index, slot in _argument_slots(call, function, through))
+
+
+def _declarer(use: Use[Site], target: Expr | None) -> Symbol | None:
+    """The variable that is assigned to, or the function that is returned from."""
+    function = use.resolver.inference.evaluate(use.file, target.of) if isinstance(target, Part) else None
+    return next(iter(function.symbols if isinstance(function, Functions) else use.symbols(target)), None)
 
 
 def _argument_slots(use: Use[Call], function: Symbol, through: Functions) -> Iterator[tuple[int, Slot]]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from accord.analysis.expressions import Subtype
 from accord.analysis.facts import CALL, CONSTRUCTOR, Kind, Layer, Parameter, Passing, Trait
+from accord.analysis.resolution.fitness import has_same_parameters, is_alike
 from accord.analysis.resolution.values import Symbol, Type
 from accord.analysis.results import Severity
 from accord.analysis.rules.model import Break, Use, mismatch
@@ -21,7 +22,7 @@ def check(own: Use[Subtype], merged: Use[Subtype]) -> Iterator[Break]:
 
 
 def _subject(use: Use[Subtype]) -> Type:
-    return Type(use.file.facts.scopes[use.site.scope].name.rpartition(".")[2], (), use.file, use.site.scope)
+    return Type.of_scope(use.file, use.site.scope)
 
 
 def _ancestors(use: Use[Subtype]) -> list[Type]:
@@ -108,14 +109,9 @@ def _is_compatible(use: Use[Subtype], override: Symbol, inherited: Symbol) -> bo
         return True
     language = use.file.language
     if language.exact_overrides:
-        same_receiver = (Trait.RECEIVER in override.definition.traits) == (
-            Trait.RECEIVER in inherited.definition.traits
-        )
-        return (
-            same_receiver
-            and len(own) == len(wanted)
-            and all(_may_be_same(use, override, inherited, *pair) for pair in zip(own, wanted, strict=True))
-        )
+        if Trait.RECEIVER in override.definition.traits ^ inherited.definition.traits:
+            return False
+        return has_same_parameters(use.resolver, override, inherited)
     if sum(not each.optional for each in own) > len(wanted) and not _takes_rest(wanted):
         return False
     return (
@@ -127,17 +123,6 @@ def _is_compatible(use: Use[Subtype], override: Symbol, inherited: Symbol) -> bo
 
 def _takes_rest(parameters: tuple[Parameter, ...]) -> bool:
     return any(each.passing in (Passing.REST, Passing.KEYWORD_REST) for each in parameters)
-
-
-def _may_be_same(use: Use[Subtype], override: Symbol, inherited: Symbol, own: Parameter, wanted: Parameter) -> bool:
-    evaluate = use.resolver.inference.evaluate_type
-    return _is_alike(evaluate(override.file, own.type), evaluate(inherited.file, wanted.type, inherited.bindings))
-
-
-def _is_alike(one: Type | None, other: Type | None) -> bool:
-    if not (one and other) or {one.kind, other.kind} & {Kind.TYPE_PARAMETER} or "Self" in (one.name, other.name):
-        return True
-    return one.name == other.name and all(map(_is_alike, one.arguments, other.arguments))
 
 
 def _no_longer_overrides(
@@ -164,7 +149,7 @@ def _retyped(merged: Use[Subtype], member: Symbol, old: Symbol, new: Symbol) -> 
     was, now = old.definition.written, new.definition.written
     if was != now != member.definition.written == was and (now or merged.file.language.exact_overrides):
         inference = merged.resolver.inference
-        is_certain = merged.file.language.exact_overrides and not _is_alike(
+        is_certain = merged.file.language.exact_overrides and not is_alike(
             inference.declared_type(member), inference.declared_type(new)
         )
         is_certain = is_certain and not merged.file.language.overloads

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import Generic, Literal, TypeVar
 
-from accord.analysis.expressions import Site
+from accord.analysis.expressions import Expr, Reference, Site
 from accord.analysis.resolution.project import File
 from accord.analysis.resolution.resolver import Resolver
-from accord.analysis.resolution.values import Symbol
+from accord.analysis.resolution.values import Found, Outcome, Symbol, Type
 from accord.analysis.results import Severity
 
 S_co = TypeVar("S_co", bound=Site, covariant=True)
@@ -20,6 +20,17 @@ class Use(Generic[S_co]):
     file: File
     site: S_co
 
+    def resolve(self, expr: Expr | None) -> Outcome:
+        return self.resolver.resolve(self.file, expr) if isinstance(expr, Reference) else None
+
+    def symbols(self, expr: Expr | None) -> tuple[Symbol, ...]:
+        """The definitions that an expression refers to."""
+        outcome = self.resolve(expr)
+        return outcome.symbols if isinstance(outcome, Found) else ()
+
+    def type_of(self, expr: Expr | None) -> Type | None:
+        return self.resolver.inference.type_of(self.file, expr)
+
     @property
     def type_severity(self) -> Severity:
         """How bad a value of the wrong type is here. Where no compiler checks, the code may still run."""
@@ -31,13 +42,11 @@ class Break:
     """`culprits` are the definitions whose change may be the cause, likeliest first."""
 
     kind: Literal["broken_reference", "signature_mismatch", "duplicate_definition"]
-    severity: Severity
+    severity: Severity | None  # None: it stands only if the other side has rid the whole project of the name.
     subject: str  # What the site refers to.
     complaint: str  # Completes the sentence "The new code ...".
     culprits: tuple[Symbol, ...] = ()
     paths: tuple[str, ...] = ()  # Files whose departure may be the cause.
-    unless_extinct: bool = False  # It stands, and is HIGH, only if the other side rid the project of the name.
-    raised_if_extinct: bool = False
 
 
 def mismatch(severity: Severity, subject: str, complaint: str, *culprits: Symbol | None) -> Break:

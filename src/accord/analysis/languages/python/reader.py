@@ -7,13 +7,14 @@ from tree_sitter import Node
 from accord.analysis import expressions as ex
 from accord.analysis.expressions import Expr, Space
 from accord.analysis.facts import CALL, CONSTRUCTOR, WILDCARD, Definition, Kind, Layer, Parameter, Passing, Trait
-from accord.analysis.languages.reader import Reader, child_of_type, field, first_part, parts, reads
+from accord.analysis.languages.reader import Reader, child_of_type, field, first_part, flattened, parts, reads
 
 _SPECIAL_METHODS = {"__init__": CONSTRUCTOR, "__call__": CALL}
 _SEQUENCE_TARGETS = ("pattern_list", "tuple_pattern", "list_pattern", "tuple", "list", "expression_list")
 _SPLATS = {"list_splat_pattern": Passing.REST, "dictionary_splat_pattern": Passing.KEYWORD_REST}
 _DOTTED_STRING = re.compile(r"""(["'])([A-Za-z_][\w.]*)\1""")
 _EXPECTS_ABSENCE = re.compile(r"\b(ImportError|ModuleNotFoundError|AttributeError|NameError|hasattr)\b")
+_FIXTURE_NAME = re.compile(rb"""name\s*=\s*["'](\w+)""")
 _RECORD_DECORATORS = frozenset({"dataclass", "define", "frozen", "mutable"})
 _RECORD_BASES = frozenset({"NamedTuple", "BaseModel", "Struct"})
 _FIELD_WITHOUT_DEFAULT = re.compile(
@@ -93,6 +94,10 @@ class PythonReader(Reader):
         if inner := field(node, "definition"):
             define = self._class if inner.type == "class_definition" else self._function
             define(inner, tuple(map(ex.last_name, decorators)))
+        for call in (each for each in decorators if isinstance(each, ex.Call) and ex.last_name(each) == "fixture"):
+            for argument in call.arguments:
+                if alias := _FIXTURE_NAME.match(self.source, argument.at):
+                    self.define(node, Kind.VARIABLE, name=alias[1].decode(), traits=frozenset({Trait.FIXTURE}))
 
     @reads("class_definition")
     def _class(self, node: Node, decorators: tuple[str, ...] = ()) -> None:
@@ -228,8 +233,8 @@ class PythonReader(Reader):
 
     def _bind(self, target: Node | None, value: Expr | None, whole: Node | None = None, **details: object) -> None:
         if target is None:
-            return
-        if target.type == "identifier":
+            self.keep(value)
+        elif target.type == "identifier":
             self.define(target, Kind.VARIABLE, whole, "", value=value, **details)
         elif target.type in _SEQUENCE_TARGETS:
             for index, each in enumerate(parts(target)):
@@ -275,11 +280,18 @@ class PythonReader(Reader):
 
     @reads("as_pattern")
     def _as(self, node: Node) -> None:
-        value = self.read(first_part(node))
-        if node.parent and node.parent.type == "except_clause":
-            value = ex.Instance(value)
-        # Most context managers yield themselves. If this one does not, its members are missing on every side alike.
-        self._bind(field(node, "alias") or parts(node)[-1], value)
+        """In an `except` or a `case`."""
+        self._bind(field(node, "alias") or parts(node)[-1], ex.Instance(self.read(first_part(node))))
+
+    @reads("with_statement")
+    def _with(self, node: Node) -> None:
+        is_async = node.children[0].type == "async"
+        for item in filter(None, (field(each, "value") for each in parts(child_of_type(node, "with_clause")))):
+            manager = self.read(first_part(item) if item.type == "as_pattern" else item)
+            entry = ex.Member(manager, "__aenter__" if is_async else "__enter__", item.end_byte - 1)
+            entered = ex.Call(entry, (), entry.at)
+            self._bind(field(item, "alias"), ex.Either((ex.Part(entered, "content") if is_async else entered, manager)))
+        self.visit(field(node, "body"))
 
     @reads("type_alias_statement")
     def _type_alias(self, node: Node) -> None:
@@ -340,6 +352,19 @@ class PythonReader(Reader):
         self.visit(*indexes)
         whole = self.read(field(node, "value"))
         return whole if indexes and indexes[0].type == "slice" else ex.Part(whole, "element")
+
+    @reads("conditional_expression")
+    def _conditional_expression(self, node: Node) -> Expr:
+        value, *condition, otherwise = parts(node)
+        self.visit(*condition)
+        return self.either(value, otherwise)
+
+    @reads("boolean_operator")
+    def _boolean(self, node: Node) -> Expr | None:
+        if node.parent and node.parent.type == "assignment":
+            return self.either(*parts(node))
+        self.visit(*flattened(node))
+        return None
 
     @reads("await")
     def _await(self, node: Node) -> Expr:
