@@ -53,8 +53,8 @@ class Context(ExitStack):
         self.read_only = read_only
         self.progress = progress
 
-    def require_operator(self, act: str) -> None:
-        if not self.caller.is_operator:
+    def require_operator(self, act: str, named_agent: str | None = None) -> None:
+        if named_agent or not self.caller.is_operator:
             raise AccordError(
                 Code.FORBIDDEN,
                 f"Only the operator may {act}, and this call comes from an agent.",
@@ -95,6 +95,10 @@ class Context(ExitStack):
 
             raise unavailable(self.store_file, error) from None
         return self.enter_context(closing(Store(self.store_file)))
+
+    def fall_back_to_private_store(self) -> None:
+        """For an operation that has an answer to give even where it cannot record it."""
+        self.store = self.enter_context(closing(Store.private_copy(self.store_file)))
 
     @cached_property
     def objects(self) -> Objects:

@@ -3,6 +3,7 @@
 import inspect
 import re
 from collections.abc import Callable, Mapping
+from enum import StrEnum
 from functools import cached_property
 from typing import Annotated, Any, TypeVar
 
@@ -11,6 +12,7 @@ from msgspec import Meta
 
 from accord.errors import AccordError, Code, did_you_mean
 
+E = TypeVar("E", bound=StrEnum)
 F = TypeVar("F", bound=Callable[..., Any])
 
 MAX_REQUEST_BYTES = 2**20
@@ -127,6 +129,15 @@ def operation(
         return function
 
     return register
+
+
+def choose(choices: type[E], word: str) -> E:
+    """A status, in any case. A misspelt one is an error, where an empty list would read as "nothing there"."""
+    try:
+        return choices(word.strip().upper())
+    except ValueError:
+        hint = did_you_mean(word.upper(), map(str, choices))
+        raise AccordError(Code.INVALID_INPUT, f"`{word}` is not a status.", hint) from None
 
 
 def _size(value: object, depth: int) -> int:

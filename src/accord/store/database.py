@@ -1,7 +1,7 @@
 """Run SQL, and turn rows into records. Each feature owns its own queries."""
 
 import sqlite3
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence, Sized
 from contextlib import contextmanager
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
+from accord.errors import AccordError
 from accord.store import migration, sqlite
 
 T = TypeVar("T")
@@ -31,6 +32,18 @@ class Store:
             if isinstance(error, sqlite3.Error):
                 raise sqlite.unavailable(file, error) from None
             raise
+
+    @classmethod
+    def private_copy(cls, file: Path) -> "Store":
+        """A copy in memory of a store that cannot be written, or an empty one if it cannot be read either."""
+        copy = cls(None)
+        try:
+            sqlite.read_into(copy._connection, file)
+            migration.migrate(copy._connection, None)
+        except (sqlite3.Error, AccordError):
+            copy.close()
+            return cls(None)
+        return copy
 
     def close(self) -> None:
         self._connection.close()
@@ -60,23 +73,23 @@ class Store:
         finally:
             self._connection.rollback()
 
-    def now(self, plus_seconds: float = 0) -> str:
+    def now(self) -> str:
         """The database's clock, as text that sorts by time. It stands still within a transaction."""
         now: str = self._transaction_time or self.value(sqlite.NOW)
-        if not plus_seconds:
-            return now
-        moment = datetime.fromisoformat(now) + timedelta(seconds=plus_seconds)
-        return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")
+        return now
 
     def execute(self, sql: str, *parameters: object) -> int:
         """Returns how many rows changed, which tells whether a conditional update won."""
         assert self._transaction_time, "writes belong in a transaction"
         return self._run(sql, parameters).rowcount
 
-    def insert(self, table: str, record: msgspec.Struct | Mapping[str, object], *, on_conflict: str = "") -> int:
-        row = msgspec.structs.asdict(record) if isinstance(record, msgspec.Struct) else record
-        suffix = f" ON CONFLICT {on_conflict}" if on_conflict else ""
-        return self.execute(f"INSERT INTO {table} ({', '.join(row)}) VALUES ({marks(row)}){suffix}", *row.values())
+    def insert(self, table: str, record: msgspec.Struct, *, replace_by: str | None = None, **more: object) -> None:
+        """`more` holds columns that the record lacks. A row with the same `replace_by` key is overwritten."""
+        row = msgspec.structs.asdict(record) | more
+        sql = f"INSERT INTO {table} ({', '.join(row)}) VALUES ({marks(row)})"
+        if replace_by:
+            sql += f" ON CONFLICT ({replace_by}) DO UPDATE SET {', '.join(f'{name} = excluded.{name}' for name in row)}"
+        self.execute(sql, *row.values())
 
     def update(self, table: str, identifier: str | int, **values: object) -> None:
         assignments = ", ".join(f"{column} = ?" for column in values)
@@ -124,7 +137,15 @@ class Store:
             raise sqlite.unavailable(self.file, error) from None
 
 
-def marks(values: Sequence[object] | Mapping[str, object]) -> str:
+def timestamp(moment: datetime) -> str:
+    return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
+def later(at: str, seconds: float) -> str:
+    return timestamp(datetime.fromisoformat(at) + timedelta(seconds=seconds))
+
+
+def marks(values: Sized) -> str:
     """The placeholders of an `IN (…)` or `VALUES (…)` list."""
     return ", ".join("?" * len(values)) or "NULL"
 

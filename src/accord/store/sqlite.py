@@ -2,6 +2,7 @@
 
 import sqlite3
 import time
+from contextlib import closing
 from pathlib import Path
 
 import msgspec
@@ -47,13 +48,16 @@ def share(connection: sqlite3.Connection) -> None:
             time.sleep(0.01)
 
 
-def back_up(file: Path, copy: Path) -> None:
-    source, destination = sqlite3.connect(file, timeout=BUSY_SECONDS), sqlite3.connect(copy)
-    try:
+def read_into(destination: sqlite3.Connection, file: Path) -> None:
+    """Works in a read-only folder too, where SQLite cannot make the files that a reader usually needs."""
+    mode = "mode=ro" if file.with_name(f"{file.name}-wal").exists() else "immutable=1"
+    with closing(sqlite3.connect(f"{file.absolute().as_uri()}?{mode}", timeout=BUSY_SECONDS, uri=True)) as source:
         source.backup(destination)
-    finally:
-        source.close()
-        destination.close()
+
+
+def back_up(file: Path, copy: Path) -> None:
+    with closing(sqlite3.connect(copy)) as destination:
+        read_into(destination, file)
 
 
 def statements(script: str) -> list[str]:

@@ -1,0 +1,182 @@
+"""Findings in the store: each is told once, stays settled, and closes by itself when its cause is gone."""
+
+import hashlib
+from collections.abc import Iterable, Sequence
+from enum import StrEnum
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from accord.analysis.results import Location, Severity
+from accord.coordination import inbox
+from accord.coordination.agents import ACCORD, agent_key
+from accord.coordination.scopes import Scope
+from accord.errors import AccordError, Code
+from accord.store.database import Store
+from accord.store.events import append_event
+
+_CAUSE_GONE = "cause_gone"
+
+FindingId = Annotated[str, Meta(description="A finding's id, such as f-3a9c1e07b2.")]
+
+
+class FindingStatus(StrEnum):
+    OPEN = "OPEN"
+    COORDINATING = "COORDINATING"
+    RESOLVED = "RESOLVED"
+    OVERRIDDEN = "OVERRIDDEN"
+    DISMISSED = "DISMISSED"
+
+
+class Origin(StrEnum):
+    """What was compared."""
+
+    PLANS = "plans"
+    CLAIMS = "claims"
+    PLAN_AND_DIFF = "plan_and_diff"
+    CODE = "code"
+    CHECKS = "checks"
+
+
+class Resolution(Struct):
+    by: str
+    resolution: str
+    rationale: str
+
+
+class Finding(Struct, kw_only=True):
+    """Between plans, the source is the later one, which adapts; the target goes ahead."""
+
+    id: str
+    kind: str
+    severity: Severity
+    status: FindingStatus = FindingStatus.OPEN
+    origin: Origin
+    scope: Scope
+    explanation: str
+    suggestion: str
+    locations: list[Location] = []
+    evidence: dict[str, Any] = {}
+    source_intent_id: str | None = None
+    target_intent_id: str | None = None
+    sides: list[str] = []
+    agents: list[str] = []
+    agreed_by: list[str] = []
+    resolution: Resolution | None = None
+
+    @property
+    def is_open(self) -> bool:
+        return self.status in (FindingStatus.OPEN, FindingStatus.COORDINATING)
+
+    @property
+    def is_alarm(self) -> bool:
+        return self.is_open and self.severity is Severity.HIGH
+
+    @property
+    def intent_ids(self) -> list[str]:
+        return [each for each in (self.source_intent_id, self.target_intent_id) if each]
+
+    def has_party(self, agent: str) -> bool:
+        return agent_key(agent) in map(agent_key, self.agents)
+
+
+def finding_id(cause: str, parties: Iterable[str]) -> str:
+    """The same whoever finds it, and whichever party comes first."""
+    return "f-" + hashlib.sha256("\0".join([cause, *sorted(parties)]).encode()).hexdigest()[:10]
+
+
+def worst_first(findings: Iterable[Finding]) -> list[Finding]:
+    return sorted(findings, key=lambda each: (not each.is_open, each.severity.rank, each.origin is not Origin.CODE))
+
+
+def find_finding(store: Store, identifier: str) -> Finding | None:
+    return store.first(Finding, "SELECT * FROM findings WHERE id = ?", identifier)
+
+
+def load_finding(store: Store, identifier: str) -> Finding:
+    if finding := find_finding(store, identifier.strip().lower()):
+        return finding
+    raise AccordError(Code.NOT_FOUND, f"There is no finding `{identifier}`.", "`accord conflicts list` shows them.")
+
+
+def findings_with_status(store: Store, *statuses: FindingStatus) -> list[Finding]:
+    query = "SELECT * FROM findings WHERE status = ? ORDER BY id"
+    return [finding for status in statuses for finding in store.all(Finding, query, status)]
+
+
+def open_findings(store: Store) -> list[Finding]:
+    return findings_with_status(store, FindingStatus.OPEN, FindingStatus.COORDINATING)
+
+
+def rulings_on(store: Store, side: str) -> list[Finding]:
+    """The findings about a side's code that the operator has set aside."""
+    ruled = findings_with_status(store, FindingStatus.OVERRIDDEN, FindingStatus.DISMISSED)
+    return [finding for finding in ruled if finding.origin is Origin.CODE and side in finding.sides]
+
+
+def is_same_matter(one: Finding, other: Finding) -> bool:
+    """Whether two findings in code show the same lines, as one does before and after its other side has landed."""
+    return one.evidence["cause"] == other.evidence["cause"] and _substance(one) == _substance(other)
+
+
+def record(store: Store, seen: Sequence[Finding], already_told: str | None = None) -> list[Finding]:
+    """Store what was just seen, and tell the parties what is news. Returns each finding as it now stands."""
+    return [_record(store, finding, already_told) for finding in seen]
+
+
+def _record(store: Store, seen: Finding, already_told: str | None) -> Finding:
+    known = find_finding(store, seen.id)
+    is_news = known is None or _has_come_back(known, seen) or seen.severity.rank < known.severity.rank
+    if known and not is_news:
+        seen = replace(seen, status=known.status, agreed_by=known.agreed_by, resolution=known.resolution)
+    if known and known.target_intent_id:  # Who came second does not change with who looks.
+        seen = replace(seen, source_intent_id=known.source_intent_id, target_intent_id=known.target_intent_id)
+    if known != seen:
+        store.insert("findings", seen, replace_by="id")
+    if is_news:
+        append_event(store, "finding.opened", ACCORD, seen.id, kind=seen.kind, severity=seen.severity, scope=seen.scope)
+        _tell_parties(store, seen, already_told)
+    return seen
+
+
+def _has_come_back(known: Finding, seen: Finding) -> bool:
+    if known.resolution is None:
+        return False
+    return known.resolution.resolution == _CAUSE_GONE or _substance(known) != _substance(seen)
+
+
+def _substance(finding: Finding) -> object:
+    """What a settlement was about. Lines that only moved do not change it."""
+    lines = sorted({(place.path, place.text.strip()) for place in finding.locations})
+    return finding.kind, lines, sorted(finding.evidence.get("clashes", ()))
+
+
+def _tell_parties(store: Store, finding: Finding, already_told: str | None) -> None:
+    if finding.severity is Severity.LOW or not finding.is_open:
+        return
+    inbox.withdraw_warnings(store, finding.id)
+    places = "".join(f" [{place.side}: {place.path}:{place.line}]" for place in finding.locations[:4])
+    text = f"{finding.severity} {finding.kind}: {finding.explanation}{places} {finding.suggestion}"
+    for agent in finding.agents:
+        if agent != already_told:
+            inbox.send(store, agent, "finding", text, conflict_id=finding.id)
+
+
+def settle(store: Store, finding: Finding, status: FindingStatus, resolution: Resolution) -> Finding:
+    store.update("findings", finding.id, status=status, resolution=resolution)
+    append_event(store, f"finding.{status.lower()}", resolution.by, finding.id, resolution=resolution)
+    return replace(finding, status=status, resolution=resolution)
+
+
+def close(store: Store, findings: Iterable[Finding], why: str) -> list[Finding]:
+    """Their cause is gone. Unlike one that somebody settled, such a finding opens again if it is seen again."""
+    closed = []
+    for finding in findings:
+        inbox.withdraw_warnings(store, finding.id)
+        closed.append(settle(store, finding, FindingStatus.RESOLVED, Resolution(ACCORD, _CAUSE_GONE, why)))
+    return closed
+
+
+def mark_coordinating(store: Store, finding_id: str) -> None:
+    store.execute("UPDATE findings SET status = 'COORDINATING' WHERE id = ? AND status = 'OPEN'", finding_id)

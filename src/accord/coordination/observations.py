@@ -1,0 +1,48 @@
+"""What each worktree was changing when it was last read."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import compress
+
+from msgspec import Struct
+
+from accord.analysis.results import Touch
+from accord.coordination.scopes import Scope, search_terms, search_text
+from accord.store.database import Store, marks
+
+
+class Observation(Struct, dict=True):
+    side: str
+    agent_id: str
+    worktree: str | None
+    version: str  # Differs whenever the rest does.
+    touches: list[Touch]
+
+    def touches_near(self, scope: Scope) -> list[Touch]:
+        """A quick sieve that keeps all that could overlap the scope. A large diff has tens of thousands."""
+        terms = search_terms(scope)
+        pattern = re.compile("|".join(map(re.escape, terms)))
+        return list(compress(self.touches, map(pattern.search, self._search_texts)))
+
+    @cached_property
+    def _search_texts(self) -> list[str]:
+        return search_text("\0".join(touch.key for touch in self.touches)).split("\0")
+
+
+def scope_of(touch: Touch) -> Scope:
+    return Scope(touch.kind, touch.key, touch.operation)
+
+
+def last_observations(store: Store) -> list[Observation]:
+    return store.all(Observation, "SELECT * FROM observations ORDER BY side")
+
+
+def save_observations(store: Store, observations: Sequence[Observation]) -> None:
+    """These are derived from the worktrees, so they append no event. Any others are forgotten."""
+    versions = dict(store.rows("SELECT side, version FROM observations"))
+    for observation in observations:
+        if versions.pop(observation.side, None) != observation.version:
+            store.insert("observations", observation, replace_by="side")
+    if versions:
+        store.execute(f"DELETE FROM observations WHERE side IN ({marks(versions)})", *versions)

@@ -1,0 +1,133 @@
+"""A side is a worktree, a branch or a commit that can be compared or landed."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from accord.context import Context
+from accord.coordination.agents import agent_in, find_agent
+from accord.coordination.changesets import landed_commits
+from accord.errors import AccordError, Code, did_you_mean
+from accord.git.history import Fork, Unmerged
+from accord.git.repository import Repository
+from accord.git.worktrees import Worktree
+
+
+class Place(NamedTuple):
+    """Where some work is."""
+
+    name: str
+    head: str
+    branch: str | None
+    worktree: Worktree | None
+
+
+def worktree_at(context: Context, folder: str) -> Worktree:
+    if worktree := Places(context).worktree_at(folder):
+        return worktree
+    hint = "`git worktree list` shows them."
+    raise AccordError(Code.NOT_FOUND, f"`{folder}` is not a worktree of this repository.", hint)
+
+
+class Places:
+    """Names as a user gives them, resolved against one reading of the branches and worktrees."""
+
+    def __init__(self, context: Context) -> None:
+        self._context = context
+
+    @cached_property
+    def worktrees(self) -> list[Worktree]:
+        return self._context.repository.worktrees()
+
+    @cached_property
+    def branches(self) -> dict[str, str]:
+        return self._context.repository.branches()
+
+    @cached_property
+    def _by_branch(self) -> dict[str | None, Worktree]:
+        return {worktree.branch: worktree for worktree in reversed(self.worktrees) if worktree.git_dir}
+
+    def worktree_at(self, folder: str | Path) -> Worktree | None:
+        path = (self._context.directory / Path(folder).expanduser()).resolve()
+        return next((each for each in self.worktrees if each.git_dir and each.path.resolve() == path), None)
+
+    def here(self) -> Place:
+        checkout = self._context.repository.checkout
+        if worktree := checkout and self.worktree_at(checkout):
+            return self.of(worktree)
+        raise AccordError(Code.INVALID_INPUT, "This folder is not in a worktree.", "Name a branch or a worktree.")
+
+    def of(self, worktree: Worktree) -> Place:
+        # In a paused rebase HEAD is halfway, and the branch still holds the whole work.
+        head = self.branches.get(worktree.branch or "") if worktree.in_progress else None
+        head = head or worktree.head
+        if not head:
+            raise AccordError(Code.INVALID_INPUT, f"{worktree.path} has no commit yet.", "Make a first commit there.")
+        return Place(self.name_of(worktree), head, worktree.branch, worktree)
+
+    def find(self, given: str) -> Place:
+        """A branch that is checked out means its worktree, uncommitted edits and all."""
+        branch = given.removeprefix("refs/heads/")
+        if branch in self.branches:
+            worktree = self._by_branch.get(branch)
+            return self.of(worktree) if worktree else Place(branch, self.branches[branch], branch, None)
+        if worktree := self.worktree_at(given) if given.strip() else None:
+            return self.of(worktree)
+        if commit := self._context.repository.find_commit(given):
+            return Place(commit[:12] if given.startswith(("HEAD", "@")) else given, commit, None, None)
+        if by_folder := [each for each in self.worktrees if each.git_dir and each.path.name == given]:
+            return self.of(by_folder[0])
+        raise AccordError(
+            Code.NOT_FOUND,
+            f"`{given}` is not a worktree, branch or commit of this repository.",
+            did_you_mean(given, self.branches) if 0 < len(self.branches) < 20 else "`git branch` lists the branches.",
+        )
+
+    def at_revision(self, place: Place | None, revision: str | None) -> Place:
+        """A revision, as seen from a place. By default that place is the caller's, and the revision its HEAD."""
+        if revision and revision.removeprefix("refs/heads/") in self.branches:
+            return self.find(revision)
+        if not revision:
+            return place or self.here()
+        repository = Repository(place.worktree.path) if place and place.worktree else self._context.repository
+        commit = repository.commit(revision)
+        candidates = (
+            [place] if place else [self.of(each) for each in self.worktrees if each.head == commit and each.git_dir]
+        )
+        here = [each for each in candidates if each.worktree and each.worktree.path == repository.checkout]
+        return next(
+            (each for each in [*here, *candidates] if each.head == commit), Place(commit[:12], commit, None, None)
+        )
+
+    def agent_at(self, place: Place) -> str:
+        """The agent registered there. One that nobody registered goes by its branch."""
+        store = self._context.store
+        name = (place.worktree and agent_in(store, place.worktree.path)) or place.name
+        return known.id if (known := find_agent(store, name)) else name
+
+    def name_of(self, worktree: Worktree) -> str:
+        if worktree.branch and self._by_branch.get(worktree.branch, worktree) == worktree:
+            return worktree.branch
+        name = worktree.path.name
+        is_taken = name in self.branches or sum(each.path.name == name for each in self.worktrees) > 1
+        return str(worktree.path) if is_taken else name
+
+
+class Forks:
+    """Where each of many commits left a target, allowing for work that Accord landed under other ids."""
+
+    def __init__(self, context: Context, target: str, tips: Sequence[str]) -> None:
+        git = context.repository.git
+        self._history = Unmerged(git, target, tips)
+        landed = landed_commits(context.store, self._history.parents)
+        # A landing counts only while the target still has it: someone may have reset the branch.
+        present = [commit for commit in set(landed.values()) if context.objects.exists(commit)]
+        kept = set(present) - Unmerged(git, target, present).parents.keys() if present else set()
+        self._landed = {commit for commit, landed_as in landed.items() if landed_as in kept}
+
+    def of(self, tip: str, also_landed: Iterable[str] = ()) -> Fork:
+        return self._history.fork(tip, self._landed.union(also_landed))
+
+    def is_on_target(self, commit: str) -> bool:
+        return commit not in self._history.parents
