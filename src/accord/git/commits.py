@@ -3,6 +3,7 @@
 import subprocess
 import tempfile
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from accord.git.objects import Objects
@@ -95,3 +96,8 @@ class Writer:
         encoding = f"i18n.commitEncoding={(commit.encoding or b'UTF-8').decode()}"
         parents = [word for parent in commit.parents for word in ("-p", parent)]
         return git.text("-c", encoding, "commit-tree", "-S", *parents, commit.tree, stdin=commit.message)
+
+
+def store_file(checkout: Git, file: Path) -> str:
+    """Write a file of a checkout as a blob, through its filters and line-ending rules."""
+    return checkout.text("hash-object", "-w", "--", str(file))

@@ -4,7 +4,7 @@ from collections.abc import Container, Iterable
 from typing import NamedTuple
 
 from accord.git.merge import Merger
-from accord.git.process import Git
+from accord.git.process import Git, encode_path
 
 _PATCH = ("diff-tree", "-p", "--no-renames", "--full-index")
 MAX_COMMITS_SEARCHED = 500
@@ -24,6 +24,12 @@ def why_unrelated(git: Git) -> str:
     if git.text("rev-parse", "--is-shallow-repository") == "true":
         return "no common ancestor in this shallow clone; `git fetch --unshallow` brings the rest"
     return "no common ancestor"
+
+
+def recent_commits(git: Git, base: str, tip: str, paths: Iterable[str], limit: int) -> list[str]:
+    """The newest commits since `base` that touch these paths."""
+    request = b"\n".join([f"{base}..{tip}".encode(), b"--", *map(encode_path, paths), b""])
+    return git.text("rev-list", "--no-merges", f"--max-count={limit}", "--stdin", stdin=request).split()
 
 
 class Fork(NamedTuple):
@@ -89,7 +95,6 @@ def has_landed(merger: Merger, commit: str, target: str) -> bool:
 
 
 def _patch_ids(git: Git, base: str, tip: str, paths: list[str], limit: int = MAX_COMMITS_SEARCHED) -> set[str]:
-    request = "".join(f"{line}\n" for line in (f"{base}..{tip}", "--", *paths)).encode()
-    commits = git.run("rev-list", "--no-merges", f"--max-count={limit}", "--stdin", stdin=request)
+    commits = "".join(f"{commit}\n" for commit in recent_commits(git, base, tip, paths, limit)).encode()
     listing = git.text("patch-id", "--verbatim", stdin=git.run(*_PATCH, "--stdin", stdin=commits))
     return {line.partition(" ")[0] for line in listing.splitlines()}

@@ -3,11 +3,12 @@
 import os
 import re
 import tempfile
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
 from accord.git.objects import Entry, Objects, parse_raw_diff
-from accord.git.process import decode_path, encode_path
+from accord.git.process import Git, decode_path, encode_path, fields
 
 # A custom merge driver's output comes before the tree's id.
 _TREE_ID = re.compile(rb"(?:[0-9a-f]{64}|[0-9a-f]{40})\Z")
@@ -51,7 +52,7 @@ class Merger:
 
     def merge(self, ours: str, theirs: str) -> Merge:
         """Merge two commits, given by id."""
-        git = self.objects.git.at(self._attribute_directory()).using(GIT_WORK_TREE=".")
+        git = self._git()
         output = git.attempt("merge-tree", "--write-tree", "-z", ours, theirs)
         head, _, rest = output.stdout.partition(b"\0")
         tree = _TREE_ID.search(head)
@@ -59,6 +60,21 @@ class Merger:
             raise git.failure("merge-tree", output)
         clean = output.status == 0
         return Merge(tree[0].decode(), clean, [] if clean else _parse_conflicts(rest))
+
+    def with_own_driver(self, paths: Iterable[str]) -> list[str]:
+        """Those of the paths for which the repository says how to merge, other than by Accord's own driver."""
+        request = b"".join(encode_path(path) + b"\0" for path in paths)
+        answers = fields(self._git().run("check-attr", "-z", "--stdin", "merge", stdin=request))
+        return [
+            decode_path(path)
+            for path, driver in zip(answers[::3], answers[2::3], strict=True)
+            if driver not in (b"unspecified", b"set", b"text", b"accord")
+        ]
+
+    def _git(self) -> Git:
+        # With no index, the attribute files of the main checkout's branch cannot come in by that way.
+        directory = self._attribute_directory()
+        return self.objects.git.at(directory).using(GIT_WORK_TREE=".", GIT_INDEX_FILE=str(directory / ".no-index"))
 
     def _attribute_directory(self) -> Path:
         if not self._directory:
@@ -72,6 +88,19 @@ class Merger:
                     file.parent.mkdir(parents=True, exist_ok=True)
                     file.write_bytes(self.objects.read(change.new.oid))
         return Path(self._directory.name)
+
+
+class LineMerge(NamedTuple):
+    content: bytes
+    clean: bool
+
+
+def merge_lines(base: Path, ours: Path, theirs: Path, marker_size: int) -> LineMerge | None:
+    """Git's own merge of three files, with markers where they conflict. None if it will not, as for binary files."""
+    labels = ("-L", "ours", "-L", "base", "-L", "theirs")
+    files = map(str, (ours, base, theirs))
+    output = Git(ours.parent).attempt("merge-file", "--stdout", f"--marker-size={marker_size}", *labels, *files)
+    return LineMerge(output.stdout, output.status == 0) if 0 <= output.status < 128 else None
 
 
 def _parse_conflicts(output: bytes) -> list[Conflict]:

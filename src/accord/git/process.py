@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from accord.errors import AccordError, Code
 
+MINIMUM_VERSION = (2, 39)
 TIMEOUT_SECONDS = 300
 
 # A hook inherits GIT_DIR, GIT_INDEX_FILE and more, and they beat the working directory.
@@ -157,3 +158,7 @@ def decode_path(raw: bytes) -> str:
 def encode_path(path: str) -> bytes:
     """The inverse of `decode_path`."""
     return re.sub(rb"\\x([0-9a-f]{2})", lambda escape: bytes([int(escape[1], 16)]), path.encode())
+
+
+def installed_version() -> tuple[int, ...]:
+    return tuple(map(int, re.findall(r"\d+", Git(Path("/")).text("version"))[:3]))

@@ -7,6 +7,7 @@ from enum import Enum, auto
 from accord.errors import AccordError, Code
 from accord.git.process import Git, Output
 from accord.git.repository import Repository
+from accord.git.status import read_status
 from accord.git.worktrees import Worktree
 
 _PINS = "refs/accord/"
@@ -17,6 +18,10 @@ _PAUSES_FOR_INDEX_LOCK = (0.05, 0.2, 0.5, 1.0, 2.0)
 def pin(git: Git, commits: Mapping[str, str]) -> None:
     """Point `refs/accord/NAME` at each commit. An id that only the store holds is no root for `git gc`."""
     _update(git, [f"update {_PINS}{name} {commit}\n" for name, commit in commits.items()])
+
+
+def pins(git: Git, folder: str) -> list[str]:
+    return git.text("for-each-ref", "--format=%(refname:lstrip=2)", f"{_PINS}{folder}").split()
 
 
 def unpin(git: Git, names: Iterable[str]) -> None:
@@ -77,3 +82,11 @@ def _fast_forward(worktree: Worktree, commit: str, lock: int) -> Output:
     no_options = f"--config-env=branch.{worktree.branch}.mergeOptions=ACCORD_NO_OPTIONS"
     options = ("--quiet", "--ff-only", "--no-autostash", "--no-overwrite-ignore", "--no-verify-signatures")
     return git.attempt(no_options, *_WAIT_FOR_LOCKS, "merge", *options, commit)
+
+
+def replace_checked_out_branch(worktree: Worktree, old: str, new: str) -> bool:
+    """Move a worktree's branch from `old` to any commit, with its files. False, and no change, unless it is clean."""
+    if worktree.head != old or not worktree.branch or worktree.in_progress or read_status(worktree.git):
+        return False
+    git = worktree.git.shielded().using(GIT_REFLOG_ACTION="accord: rebase")
+    return git.attempt("checkout", "--quiet", "--no-overwrite-ignore", "-B", worktree.branch, new).status == 0

@@ -79,6 +79,22 @@ class Repository:
             )
         return name.removeprefix("refs/heads/")
 
+    def committer(self) -> bytes:
+        """Who commits here, and the time now, as a commit's header has them."""
+        output = self.git.attempt("var", "GIT_COMMITTER_IDENT")
+        if output.status:
+            raise AccordError(
+                Code.INVALID_INPUT,
+                "Git does not know who you are, so it cannot make the commits that land.",
+                'Set both: git config user.name "NAME" && git config user.email "ADDRESS"',
+            )
+        return output.stdout.strip()
+
+    def branches_containing(self, commit: str) -> list[str]:
+        """Full names, local and remote."""
+        options = ("--format=%(refname)", f"--contains={commit}")
+        return self.git.text("for-each-ref", *options, "refs/heads", "refs/remotes").split()
+
     def find_commit(self, revision: str) -> str | None:
         """Resolve a revision as the caller's worktree sees it, so that `HEAD` is theirs."""
         arguments = ("rev-parse", "--quiet", "--verify", "--end-of-options", f"{revision}^{{commit}}")

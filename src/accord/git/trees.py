@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from accord.git.commits import Writer
 from accord.git.objects import Entry, Objects
-from accord.git.process import encode_path
+from accord.git.process import decode_path, encode_path
 
 _FOLDER_MODE = b"40000"
 
@@ -37,6 +37,18 @@ class Trees:
             _put(merged, name, other)
         # A folder that both sides emptied between them may be a rename to Git.
         return self._write(merged) if merged else None
+
+    def changed_paths(self, old: str | None, new: str | None, prefix: bytes = b"") -> list[str]:
+        before, after = self._read(old), self._read(new)
+        paths = []
+        for name in sorted({name for name, _ in before.items() ^ after.items()}):
+            entries = (before.get(name), after.get(name))
+            old_folder, new_folder = (each[1].hex() if each and each[0] == _FOLDER_MODE else None for each in entries)
+            if any(each and each[0] != _FOLDER_MODE for each in entries):
+                paths.append(decode_path(prefix + name))
+            if old_folder or new_folder:
+                paths += self.changed_paths(old_folder, new_folder, prefix + name + b"/")
+        return paths
 
     def replace(self, tree: str, files: Mapping[str, Entry]) -> str:
         """The tree with other entries at these paths."""

@@ -1,0 +1,1 @@
+"""Named checks: which there are, how they run, and the evidence that they leave."""

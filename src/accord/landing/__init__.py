@@ -1,0 +1,1 @@
+"""The gate, the merge queue, repairs and delivery."""

@@ -1,0 +1,157 @@
+"""One step of the queue: stack what is waiting, test it, land what is good, hand back what is not.
+
+A step starts from stored facts and ends in them, so it can be killed anywhere and run again.
+"""
+
+from collections.abc import Sequence
+
+from accord.checks.definitions import named_checks
+from accord.checks.evidence import Evidence
+from accord.checks.proposals import no_checks_error
+from accord.checks.verifier import Verifier
+from accord.context import Context, Target
+from accord.coordination.agents import ACCORD
+from accord.coordination.changesets import Verification, load_changeset
+from accord.coordination.intents import IntentStatus, finish_intents, unfinished_intents
+from accord.errors import AccordError, Code
+from accord.git import refs
+from accord.git.process import decode_path
+from accord.git.status import read_status
+from accord.landing import entries, returns
+from accord.landing.bench import Bench
+from accord.landing.delivery import Cargo, Destination
+from accord.landing.entries import Entry, Rejection, State
+from accord.landing.stack import Layer, Stack
+from accord.landing.trial import Trial, Verdict
+
+
+def step(context: Context, branch: str, lease: int) -> bool:
+    """Returns False when there is nothing to do. The caller holds the target's lease."""
+    destination = Destination(context, branch)
+    destination.recover()
+    waiting = _waiting(context, branch)
+    if not waiting:
+        return False
+    target = destination.read()
+    with Bench(context, target.commit, target.policy) as bench:
+        _Batch(bench, destination, target, lease).work(waiting)
+    return True
+
+
+def foresee(context: Context, entry: Entry) -> Rejection | None:
+    """What would stop a waiting change if all those ahead of it landed. Runs no check, and moves nothing."""
+    target, waiting = context.target(entry.target), entries.queued_entries(context.store, entry.target)
+    has_checks = bool(named_checks(context.repository, target.policy))
+    with Bench(context, target.commit, target.policy, private=True) as bench:
+        stack = Stack(bench, target, waiting or [entry], has_checks=has_checks)
+    return next((why for each, why in [*stack.rejected, *stack.postponed] if each.id == entry.id), None)
+
+
+def _waiting(context: Context, branch: str) -> list[Entry]:
+    store, waiting = context.store, []
+    with store.transaction():
+        for entry in [] if entries.is_paused(store, branch) else entries.queued_entries(store, branch):
+            changeset = load_changeset(store, entry.changeset_id)
+            if changeset.status.is_current:
+                waiting.append(entry)
+            else:
+                entries.finish_entry(store, entry, State.REMOVED, ACCORD, notes=[f"It is {changeset.status}."])
+    return waiting
+
+
+class _Batch:
+    def __init__(self, bench: Bench, destination: Destination, target: Target, lease: int) -> None:
+        self._bench = bench
+        self._context = bench.context
+        self._destination = destination
+        self._target = target
+        self._lease = lease
+        self._checks = named_checks(bench.context.repository, target.policy)
+        self._verifier = Verifier(bench.context, target.policy)
+
+    def work(self, waiting: list[Entry]) -> None:
+        if not self._checks and not self._target.policy.gate.allow_unverified:
+            unverifiable = [entry for entry in waiting if not entry.unverified_reason]
+            if unverifiable:
+                return self._return(unverifiable, Rejection.of(no_checks_error(self._context, self._target)))
+        stack = self._stack(waiting)
+        for entry, rejection in stack.rejected:
+            self._return([entry], rejection)
+        verdict = self._trial(stack).judge() if stack.is_verified else Verdict(len(stack.layers))
+        has_landed = self._deliver(stack, verdict.good)
+        if verdict.failure and verdict.below_fails_too and not verdict.good:
+            self._revive_target([layer.entry for layer in stack.layers], verdict.failure)
+        elif verdict.failure and not verdict.below_fails_too and has_landed:
+            culprit = stack.layers[verdict.good]
+            self._return([culprit.entry], returns.failed_check(self._bench, self._target, culprit, verdict.failure))
+            returns.rebase_for_owner(self._bench, culprit)
+        return None
+
+    def _stack(self, waiting: Sequence[Entry]) -> Stack:
+        stack = Stack(self._bench, self._target, waiting, has_checks=bool(self._checks))
+        # Kept from `git gc` while the checks run, and afterwards if the target cannot be moved.
+        refs.pin(self._context.repository.git, {"tested": stack.tip})
+        return stack
+
+    def _trial(self, stack: Stack) -> Trial:
+        return Trial(self._verifier, stack.layers, self._checks)
+
+    def _revive_target(self, waiting: list[Entry], failure: Evidence) -> None:
+        """The target fails by itself. Land a change that fixes it, if there is one."""
+        for entry in waiting[1:]:
+            alone = self._stack([entry])
+            if alone.layers and alone.layers[0].paths and self._fixes(alone, failure):
+                self._deliver(alone, 1)
+                return
+        self._return(waiting, returns.failing_target(self._context, self._target, failure))
+
+    def _fixes(self, stack: Stack, failure: Evidence) -> bool:
+        failing = [check for check in self._checks if check.name == failure.name]
+        return self._verifier.verify(stack.tip, failing)[0].passed and self._trial(stack).passes()
+
+    def _deliver(self, stack: Stack, count: int) -> bool:
+        """Returns whether the target now stands at the top of those layers."""
+        layers = stack.layers[:count]
+        if not layers:
+            return True
+        try:
+            has_landed = self._destination.deliver(
+                self._target.commit, [_cargo(each, stack) for each in layers], self._lease
+            )
+        except AccordError as error:
+            if error.code is not Code.TARGET_BUSY:
+                raise
+            self._return_blocked(layers, error)
+            return False
+        if has_landed and stack.is_verified:
+            self._close_revival()
+        return has_landed
+
+    def _return_blocked(self, layers: Sequence[Layer], error: AccordError) -> None:
+        """Only the changes that meet someone's edits in the target's checkout; the others can still land."""
+        holders = [each for each in self._context.repository.worktrees() if each.branch == self._target.branch]
+        edits = [edit for each in holders if each.git_dir for edit in read_status(each.git, ignored=True)]
+        edited = {decode_path(edit.path) for edit in edits}
+        folders = tuple(path for path in edited if path.endswith("/"))
+        in_the_way = [[path for path in each.paths if path in edited or path.startswith(folders)] for each in layers]
+        for layer, files in zip(layers, in_the_way, strict=True):
+            if files or not any(in_the_way):
+                rejection = Rejection.of(error)
+                rejection.files = files
+                self._return([layer.entry], rejection)
+
+    def _close_revival(self) -> None:
+        store = self._context.store
+        with store.transaction():
+            unclaimed = unfinished_intents(store, ACCORD)
+            finish_intents(store, unclaimed, IntentStatus.DISCARDED, ACCORD, reason="The target passes again.")
+
+    def _return(self, returned: Sequence[Entry], rejection: Rejection) -> None:
+        for entry in returned:
+            returns.hand_back(self._context, self._target, entry, rejection)
+
+
+def _cargo(layer: Layer, stack: Stack) -> Cargo:
+    notes = [f"Mended {note}." for note in layer.mended] if layer.paths else ["The target had all of it already."]
+    verification: Verification = "VERIFIED" if stack.is_verified else "UNVERIFIED"
+    return Cargo(layer.entry.id, layer.changeset.id, layer.fork.commits, layer.commit, verification, notes)

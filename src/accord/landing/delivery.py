@@ -1,0 +1,134 @@
+"""Move the target to a tested commit, so that each change lands exactly once whenever the process dies."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cached_property
+
+from msgspec import Struct
+
+from accord.context import Context, Target
+from accord.coordination import changesets, findings, inbox
+from accord.coordination.agents import ACCORD
+from accord.coordination.changesets import Changeset, ChangesetStatus, Verification
+from accord.coordination.intents import IntentStatus, finish_intents, load_intent
+from accord.errors import AccordError, Code
+from accord.git import refs
+from accord.git.history import is_ancestor
+from accord.git.refs import Move
+from accord.git.remotes import RemoteBranch
+from accord.landing import entries
+from accord.landing.entries import State
+from accord.store.database import Store
+
+
+class Cargo(Struct):
+    """One change in a delivery."""
+
+    entry_id: int
+    changeset_id: str
+    originals: list[str]
+    landed_as: str
+    verification: Verification
+    notes: list[str]
+
+
+class Delivery(Struct):
+    target: str
+    new_commit: str
+    cargo: list[Cargo]
+
+
+class Destination:
+    """The local target branch or, with `deliver = "push"`, the remote's."""
+
+    def __init__(self, context: Context, branch: str) -> None:
+        self._context = context
+        self.branch = branch
+
+    def read(self) -> Target:
+        if not self._remote:
+            return self._context.target(self.branch)
+        self._context.progress(f"Fetching {self.branch} from {self._remote.remote}")
+        commit = self._remote.fetch()
+        return Target(self.branch, commit, self._context.settings_at(commit, f"{self._remote.remote}/{self.branch}"))
+
+    def deliver(self, old: str, cargo: list[Cargo], lease: int) -> bool:
+        """False if the target has moved or the queue has changed meanwhile; the next batch starts afresh."""
+        store = self._context.store
+        delivery = Delivery(self.branch, cargo[-1].landed_as, cargo)
+        with store.transaction():
+            if not _is_still_wanted(store, delivery):
+                return False
+            store.insert("deliveries", delivery)
+        try:
+            if delivery.new_commit != old:
+                self._advance(old, delivery.new_commit, lease)
+        except AccordError:
+            if not self.recover():
+                raise
+            return True
+        return self.recover()
+
+    def recover(self) -> bool:
+        """Record how a delivery that has begun ended, which the ref knows. Returns whether one landed."""
+        store = self._context.store
+        delivery = store.first(Delivery, "SELECT * FROM deliveries WHERE target = ?", self.branch)
+        if not delivery:
+            return False
+        has_landed = is_ancestor(self._context.repository.git, delivery.new_commit, self.read().commit)
+        with store.transaction():
+            if has_landed:
+                _record_landing(store, delivery)
+            store.execute("DELETE FROM deliveries WHERE target = ?", self.branch)
+        return has_landed
+
+    def _advance(self, old: str, new: str, lease: int) -> None:
+        repository = self._context.repository
+        if not self._remote:
+            refs.advance_branch(repository, self.branch, old, new, holding=lease)
+        elif self._remote.advance(old, new, holding=lease) is Move.DONE:
+            local = self._context.target(self.branch).commit
+            if is_ancestor(repository.git, local, new):
+                with suppress(AccordError):  # It has landed; the user can pull when their checkout allows.
+                    refs.advance_branch(repository, self.branch, local, new, holding=lease)
+
+    @cached_property
+    def _remote(self) -> RemoteBranch | None:
+        deliver = self._context.target(self.branch).policy.queue.deliver
+        if deliver == "pull_request":
+            hint = 'Set deliver = "local" or "push" under [queue].'
+            raise AccordError(Code.INVALID_INPUT, "This version of Accord cannot deliver by pull request.", hint)
+        return RemoteBranch(self._context.repository, self.branch) if deliver == "push" else None
+
+
+def _is_still_wanted(store: Store, delivery: Delivery) -> bool:
+    waiting = {entry.id: entry.changeset_id for entry in entries.queued_entries(store, delivery.target)}
+    return not entries.is_paused(store, delivery.target) and all(
+        waiting.get(each.entry_id) == each.changeset_id
+        and changesets.load_changeset(store, each.changeset_id).status.is_current
+        for each in delivery.cargo
+    )
+
+
+def _record_landing(store: Store, delivery: Delivery) -> None:
+    landed = []
+    for cargo in delivery.cargo:
+        (entry,) = entries.load_entries(store, [cargo.entry_id])
+        entries.finish_entry(store, entry, State.LANDED, ACCORD, notes=cargo.notes)
+        changeset = changesets.load_changeset(store, cargo.changeset_id)
+        changeset.verification, changeset.landed_commit = cargo.verification, cargo.landed_as
+        changesets.note_landed_commits(store, cargo.originals, cargo.landed_as)
+        text = " ".join([f"{changeset.id} landed on `{delivery.target}` as {cargo.landed_as[:10]}.", *cargo.notes])
+        inbox.send(store, changeset.agent_id, "landed", text, changeset_id=changeset.id)
+        landed.append(changeset)
+    close_landed(store, landed, ACCORD, tested_commit=delivery.new_commit)
+
+
+def close_landed(store: Store, landed: Sequence[Changeset], actor: str, **details: object) -> None:
+    """Finish the changesets, their intents, and the findings about their branches."""
+    for changeset in landed:
+        changesets.promote(store, changeset, ChangesetStatus.COMMITTED, actor, **details)
+    finish_intents(store, [load_intent(store, each.intent_id) for each in landed], IntentStatus.COMMITTED, actor)
+    branches = {changeset.branch for changeset in landed}
+    about_them = [each for each in findings.open_findings(store) if branches.intersection(each.sides)]
+    findings.close(store, about_them, "One side has landed.")

@@ -1,0 +1,87 @@
+"""What must hold before a change is queued or accepted, apart from its code findings and its checks."""
+
+from collections.abc import Collection
+from functools import cached_property
+
+from accord.config import FILE_NAME
+from accord.context import Context, Target
+from accord.coordination.changesets import Changeset, approvals_of
+from accord.coordination.findings import Finding
+from accord.coordination.intents import IntentStatus, blocking_findings, load_intent
+from accord.errors import Code
+from accord.git.history import patch_id
+from accord.landing.entries import Rejection
+from accord.paths import path_matcher
+
+
+class Gate:
+    """Policy comes from the target, never from the candidate."""
+
+    def __init__(self, context: Context, target: Target) -> None:
+        self._context = context
+        self._policy = target.policy.gate
+        self._is_protected = path_matcher(self._policy.protected)
+
+    def predecessors(self, intent_id: str) -> list[str]:
+        """The intents that must land before this one, and have not yet."""
+        store = self._context.store
+        needed = (load_intent(store, each) for each in load_intent(store, intent_id).depends_on)
+        unmet = [intent.id for intent in needed if intent.status is not IntentStatus.COMMITTED]
+        return [*unmet, *(finding.target_intent_id or "" for finding in self._blocking.get(intent_id, ()))]
+
+    def out_of_turn(
+        self, intent_id: str, ahead: Collection[str], *, accepted_will_do: bool = False
+    ) -> Rejection | None:
+        """`ahead` holds the intents that are going to land before it."""
+        store = self._context.store
+        if blocking := [each for each in self._blocking.get(intent_id, ()) if each.target_intent_id not in ahead]:
+            return _blocked_by_plan(blocking)
+        for needed in (load_intent(store, each) for each in load_intent(store, intent_id).depends_on):
+            will_land = needed.id in ahead or (accepted_will_do and needed.status is IntentStatus.ACCEPTED)
+            if needed.status is not IntentStatus.COMMITTED and not will_land:
+                is_dead = needed.status is IntentStatus.DISCARDED
+                return Rejection(
+                    code=Code.UNSATISFIED_DEPENDENCY,
+                    reason=f"{intent_id} depends on {needed.id} of `{needed.agent_id}`, which is {needed.status}.",
+                    hints=[
+                        f"Discard {intent_id}, and publish a plan without it."
+                        if is_dead
+                        else f"Land {needed.id} first."
+                    ],
+                )
+        return None
+
+    def unapproved(self, changeset: Changeset, base: str, changed: Collection[str]) -> Rejection | None:
+        protected = sorted(path for path in changed if path == FILE_NAME or self._is_protected(path))
+        if not protected and not self._policy.review:
+            return None
+        diff = patch_id(self._context.repository.git, base, changeset.git_ref)
+        approvals = approvals_of(self._context.store, changeset.intent_id, diff)
+        if any(approval.by_operator or not protected for approval in approvals):
+            return None
+        if protected:
+            reason = f"{changeset.id} changes {', '.join(protected[:5])}, which needs the operator's approval."
+        else:
+            reason = f"{changeset.id} needs a review: nobody but its author has approved this diff."
+        hint = "Ask the operator to look at it." if protected else "Ask another agent, or the operator, to review it."
+        return Rejection(code=Code.APPROVAL_REQUIRED, reason=reason, hints=[hint], files=protected)
+
+    @cached_property
+    def _blocking(self) -> dict[str, list[Finding]]:
+        by_intent: dict[str, list[Finding]] = {}
+        for finding in blocking_findings(self._context.store):
+            by_intent.setdefault(finding.source_intent_id or "", []).append(finding)
+        return by_intent
+
+
+def _blocked_by_plan(blocking: list[Finding]) -> Rejection:
+    first = blocking[0]
+    return Rejection(
+        code=Code.BLOCKING_CONFLICT,
+        reason=f"It collides with the earlier plan {first.target_intent_id} ({first.id}). {first.explanation}",
+        hints=[
+            f"Wait for {first.target_intent_id} to land, or settle it with the other agent. "
+            f"Each of you then runs: accord conflicts resolve {first.id} --resolution WHAT --rationale WHY"
+        ],
+        findings=blocking,
+    )

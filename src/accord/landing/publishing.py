@@ -1,0 +1,139 @@
+"""Make changesets from commits. What they touch is read from the diff, never taken on trust."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from accord.analysis.results import Side
+from accord.context import Context, Target
+from accord.coordination import changesets
+from accord.coordination.agents import agent_in, ensure_agent
+from accord.coordination.changesets import Changeset
+from accord.coordination.intents import (
+    Intent,
+    add_dependencies,
+    create_intent,
+    load_intent,
+    load_unfinished,
+    unfinished_intents,
+)
+from accord.coordination.scopes import Scope, surely_overlap
+from accord.coordination.sides import Place
+from accord.errors import AccordError, Code
+from accord.git import refs
+from accord.git.commits import read_commit
+from accord.git.history import Fork, why_unrelated
+from accord.git.snapshot import take_snapshot
+from accord.git.worktrees import Worktree
+from accord.landing.bench import Bench
+from accord.store.database import Store
+
+MAX_LISTED = 500
+_PINS = "changesets"
+
+
+def author_of(context: Context, place: Place, named: str | None) -> str:
+    registered = place.worktree and agent_in(context.store, place.worktree.path)
+    is_callers = place.worktree and place.worktree.path == context.repository.checkout
+    return named or (is_callers and context.caller.agent) or registered or context.caller.agent or place.name
+
+
+def draft_changeset(bench: Bench, target: Target, place: Place, fork: Fork, author: str) -> Changeset:
+    if not fork.bases:
+        cause = why_unrelated(bench.objects.git)
+        raise AccordError(Code.INVALID_INPUT, f"`{place.name}` and `{target.branch}` have {cause}.", "Check the names.")
+    base = fork.bases[0]
+    touches = bench.footprint(base, Side(place.name, place.head)).touches
+    defined = [touch for touch in touches if touch.kind == "symbol" and touch.operation != "extend"]
+    return Changeset(
+        agent_id=author,
+        summary=read_commit(bench.objects, place.head).subject or place.name,
+        fingerprint=bench.objects.tree_of(place.head),
+        git_ref=place.head,
+        base_ref=base,
+        target=target.branch,
+        branch=place.name,
+        worktree=str(place.worktree.path) if place.worktree else None,
+        files=bench.changed_paths(base, place.head),
+        symbols=sorted({touch.key for touch in defined})[:MAX_LISTED],
+        contracts=sorted(
+            {f"{touch.key}={touch.operation}" for touch in defined if touch.operation in ("remove", "rename")}
+        )[:MAX_LISTED],
+    )
+
+
+def read_worktree(context: Context, worktree: Worktree) -> tuple[str, list[str]]:
+    """The tree that a worktree holds now, and its uncommitted paths."""
+    snapshot = take_snapshot(worktree, context.scratch)
+    tree = context.scratch.enclose(context.repository.git).text("rev-parse", f"{snapshot.commit}^{{tree}}")
+    return tree, snapshot.paths[:MAX_LISTED]
+
+
+def pin_commits(context: Context, drafts: Sequence[Changeset]) -> None:
+    """Before their rows are written, so that deleting a branch cannot lose a queued change."""
+    refs.pin(context.repository.git, {f"{_PINS}/{draft.git_ref}": draft.git_ref for draft in drafts})
+
+
+def unpin_finished(context: Context) -> None:
+    git = context.repository.git
+    finished = set(
+        context.store.column(
+            """SELECT git_ref FROM changesets GROUP BY git_ref
+               HAVING count(*) FILTER (WHERE status IN ('PROVISIONAL', 'VALIDATED', 'ACCEPTED')) = 0"""
+        )
+    )
+    refs.unpin(git, [name for name in refs.pins(git, _PINS) if name.rpartition("/")[2] in finished])
+
+
+def publish(store: Store, draft: Changeset, intent_id: str | None = None, *, described: bool = False) -> Changeset:
+    """Call in a transaction. The same commit again is the same changeset, unless it is `described` otherwise."""
+    agent = ensure_agent(store, draft.agent_id)
+    intent = load_unfinished(store, intent_id, owner=agent.id) if intent_id else _intent_for(store, draft, agent.id)
+    if not described:  # Whoever asks for a landing, the work is its planner's.
+        agent = ensure_agent(store, intent.agent_id)
+    add_dependencies(store, intent, [_intent_named(store, each) for each in draft.dependencies])
+    draft = replace(draft, intent_id=intent.id, agent_id=agent.id, model=agent.model, dependencies=intent.depends_on)
+    latest = changesets.latest_changeset(store, intent.id)
+    if latest and latest.status.is_current and _identity(latest, described) == _identity(draft, described):
+        if described:
+            latest.worktree_tree, latest.uncommitted = draft.worktree_tree, draft.uncommitted
+            store.update("changesets", latest.id, worktree_tree=draft.worktree_tree, uncommitted=draft.uncommitted)
+        return latest
+    if latest and not described:
+        draft = replace(draft, decisions=latest.decisions, provenance=latest.provenance)
+    changesets.add_revision(store, draft)
+    return draft
+
+
+def _identity(changeset: Changeset, described: bool) -> tuple[object, ...]:
+    description = (changeset.summary, changeset.tests, changeset.decisions, changeset.provenance) if described else ()
+    return changeset.git_ref, changeset.target, *description
+
+
+def _intent_named(store: Store, identifier: str) -> str:
+    return changesets.load_changeset(store, identifier).intent_id if identifier.startswith("cs-") else identifier
+
+
+def _intent_for(store: Store, draft: Changeset, agent: str) -> Intent:
+    """The plan that this work carries out, so that naming none is no way around its findings. Else a new one."""
+    if earlier := changesets.current_on_branch(store, draft.branch):
+        return load_intent(store, earlier.intent_id)
+    candidates = [*unfinished_intents(store, agent), *_planned_in(store, draft.worktree)]
+    if free := [intent for intent in candidates if not changesets.latest_changeset(store, intent.id)]:
+        touched = [
+            Scope(kind, key, "modify")
+            for kind, keys in (("file", draft.files), ("symbol", draft.symbols))
+            for key in keys
+        ]
+        return max(
+            free, key=lambda intent: any(surely_overlap(scope, each) for scope in intent.scopes for each in touched)
+        )
+    return create_intent(store, Intent(agent_id=agent, summary=draft.summary, worktree=draft.worktree))
+
+
+def _planned_in(store: Store, worktree: str | None) -> list[Intent]:
+    """Only in a linked worktree: in the main checkout, plans are published for everybody."""
+    if not worktree or (Path(worktree) / ".git").is_dir():
+        return []
+    return [intent for intent in unfinished_intents(store) if intent.worktree == worktree]
