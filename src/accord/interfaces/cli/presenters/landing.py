@@ -1,1 +1,105 @@
-PRESENTERS: dict[str, object] = {}
+"""Checks, changesets and the queue."""
+
+import shlex
+from collections.abc import Iterator
+
+from accord.interfaces.cli.presenters.findings import show_finding
+from accord.interfaces.cli.presenters.layout import Data, counted, indented, table
+from accord.interfaces.cli.terminal import styled
+
+OUTPUT_LINES = 25
+
+
+def _checks(checks: list[Data]) -> Iterator[str]:
+    rows = (
+        [
+            each["name"],
+            each["run"] if isinstance(each["run"], str) else shlex.join(each["run"]),
+            " ".join(each["paths"]),
+            each["source"],
+        ]
+        for each in checks
+    )
+    return table(["CHECK", "COMMAND", "PATHS", "FROM"], rows, "No check is configured. `accord doctor` proposes one.")
+
+
+def _output(result: Data) -> Iterator[str]:
+    for stream in ("stdout", "stderr"):
+        yield from indented("\n".join(result[stream].splitlines()[-OUTPUT_LINES:]), "  | ")
+
+
+def _outcome(outcome: Data) -> Iterator[str]:
+    for each in outcome["landed"]:
+        how = "checks passed" if each["verification"] == "VERIFIED" else styled("UNVERIFIED", "yellow")
+        yield f"{styled('landed', 'green')} {each['branch']} on {outcome['target']} as {each['commit'][:10]} ({how})"
+        yield from (f"  {note}" for note in each["notes"])
+    for each in outcome["queued"]:
+        yield f"{styled('queued', 'cyan')} {each['branch']} ({each['changeset_id']})"
+        yield from (f"  {note}" for note in each["notes"])
+    for each in outcome["rejected"]:
+        yield from _rejected(each)
+    if not any(outcome[name] for name in ("landed", "queued", "rejected")):
+        yield "The queue is empty."
+
+
+def _landing(outcome: Data) -> Iterator[str]:
+    yield from _outcome(outcome)
+    if outcome["queued"]:
+        yield "The queue is paused. It goes on when the operator resumes it."
+
+
+def _rejected(rejected: Data) -> Iterator[str]:
+    yield f"{styled('refused', 'red')} {rejected['branch']}: {rejected['reason']}"
+    for finding in rejected["findings"]:
+        yield from (f"  {line}" for line in show_finding(finding))
+    yield from indented("\n".join(rejected["hunks"]), "  | ")
+    if rejected["check"]:
+        yield from _output(rejected["check"])
+    yield from (f"  landed meanwhile: {change}" for change in rejected["other_changes"])
+    yield from (f"  {styled('hint', 'cyan')}: {hint}" for hint in rejected["hints"])
+
+
+def _queue(queue: Data) -> Iterator[str]:
+    rows = (
+        [
+            each["branch"],
+            each["changeset_id"],
+            each["state"],
+            each["priority"],
+            (each["rejection"] or {}).get("reason", "")[:80],
+        ]
+        for each in [*queue["entries"], *queue["recent"]]
+    )
+    yield from table(["BRANCH", "CHANGESET", "STATE", "PRIORITY", "WHY"], rows, "Nothing has been queued yet.")
+    paused = " The queue is paused." if queue["paused"] else ""
+    yield f"{counted(queue['waiting'], 'change')} waiting for {queue['target']}.{paused}"
+
+
+def _changeset(changeset: Data) -> Iterator[str]:
+    author = f"{changeset['agent_id']} ({changeset['model']})" if changeset["model"] else changeset["agent_id"]
+    yield f"{styled(changeset['id'], 'bold')} {changeset['status']}, by {author}: {changeset['summary']}"
+    size = counted(len(changeset["files"]), "file")
+    yield f"  {changeset['branch']} at {changeset['git_ref'][:10]}, {size}, for {changeset['intent_id']}"
+    if changeset["uncommitted"]:
+        yield f"  Not committed, so not part of it: {', '.join(changeset['uncommitted'][:5])}"
+
+
+def _verification(result: Data) -> Iterator[str]:
+    if not result["passed"]:
+        yield from _output(result)
+    label = styled("passed", "green") if result["passed"] else styled("failed", "red")
+    yield f"{label} {result['changeset_id']}: {'; '.join(result['checks'].values()) or 'no check applies to its paths'}"
+
+
+PRESENTERS = {
+    "checks set": lambda check: _checks([check]),
+    **dict.fromkeys(("checks list", "checks remove"), _checks),
+    **dict.fromkeys(("land", "queue run"), _landing),
+    **dict.fromkeys(("queue add", "queue conflicts", "retry"), _outcome),
+    **dict.fromkeys(("queue", "queue pause", "queue resume"), _queue),
+    "queue remove": lambda entry: [f"Took {entry['branch']} out of the queue."],
+    **dict.fromkeys(("changeset publish", "changeset accept", "changeset commit"), _changeset),
+    "changeset validate": _verification,
+    "changeset approve": lambda approval: [f"Approved by {approval['approver']}."],
+    "merge-file": lambda _merge: [],  # Git takes a driver's output for its own.
+}

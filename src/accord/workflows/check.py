@@ -1,0 +1,116 @@
+"""Find collisions: in the code of live worktrees, and for a plan."""
+
+import re
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from accord.context import Context
+from accord.coordination.agents import AgentId, caller_name, find_agent
+from accord.coordination.findings import Finding, Origin, worst_first
+from accord.coordination.intents import Intent, blocking_findings, live_findings, live_intents, load_intent
+from accord.coordination.scopes import Scopes
+from accord.coordination.sides import Place, Places
+from accord.errors import AccordError, Code
+from accord.operations import Line, Name, operation
+from accord.workflows.inspection import Inspection, Report
+
+MAX_REPORTED = 50
+
+
+class Conflicts(Struct):
+    conflicts: list[Finding]
+    blocking: bool
+    not_compared: list[str]
+
+
+@operation("check", tool="check", positional=("sides",), is_yes=lambda report: report.is_clear)
+def check(context: Context, sides: Annotated[list[Name], Meta(max_length=2)] = [], verify: bool = False) -> Report:
+    """Find collisions among all worktrees and the target branch, whether committed, staged, edited or untracked.
+
+    It takes no lock, and changes none of your indexes, refs or files.
+
+    Args:
+        sides: Worktrees, branches or commits. One: only what involves it. Two: what merging them would break.
+        verify: Also run the named checks on the merged trees.
+    """
+    inspection = Inspection(context, verify=verify)
+    places = [_find(context, inspection.fleet.places, side) for side in sides]
+    return inspection.of_two(*places) if len(places) == 2 else inspection.of_all(*places)
+
+
+def _find(context: Context, places: Places, side: str) -> Place:
+    """The target's name means the branch. Its checkout, with any edits, goes by its path."""
+    place = places.find(side)
+    return place._replace(worktree=None) if side.removeprefix("refs/heads/") == context.target_branch else place
+
+
+@operation("conflicts check", tool="check_conflicts", positional=("intent_id",), read_only=True)
+def check_conflicts(
+    context: Context,
+    intent_id: Name | None = None,
+    intent: Line | None = None,
+    scopes: Scopes = [],
+    agent_id: AgentId = None,
+) -> Conflicts:
+    """See what collides with an intent, with a plan that you have not published, or else with your worktree.
+
+    `blocking` says whether that would stop it from landing now.
+
+    Args:
+        intent_id: A published intent.
+        intent: A plan's summary, for a what-if. Nothing is stored.
+    """
+    if intent and not intent_id and not scopes and re.fullmatch(r"i-\d+", intent):
+        intent_id, intent = intent, None
+    if intent_id and (intent or scopes):
+        raise AccordError(Code.INVALID_INPUT, "Both an intent's id and a what-if were given.", "Give one or the other.")
+    if not (intent_id or intent or scopes):
+        return _of_worktree(context, agent_id)
+    if context.has_repository and context.repository.branches():
+        Inspection(context).of_all()
+    return _of_intent(context, intent_id) if intent_id else _what_if(context, intent or "", scopes, agent_id)
+
+
+def _of_intent(context: Context, intent_id: str) -> Conflicts:
+    from accord.coordination.planning import what_was_not_compared
+
+    store = context.store
+    intent = load_intent(store, intent_id)
+    conflicts = [finding for finding in live_findings(store) if intent.id in finding.intent_ids]
+    blocking = any(finding.source_intent_id == intent.id for finding in blocking_findings(store))
+    notes = what_was_not_compared(intent, live_intents(store), len(conflicts))
+    return Conflicts(conflicts[:MAX_REPORTED], blocking, notes)
+
+
+def _what_if(context: Context, summary: str, scopes: Scopes, agent_id: str | None) -> Conflicts:
+    from accord.coordination.planning import collisions_of, read_scopes, what_was_not_compared
+    from accord.coordination.prose import complete_scopes
+
+    store, name = context.store, agent_id or context.caller.agent or "you"
+    in_own_worktree = context.has_repository and context.repository.in_linked_worktree
+    plan = Intent(
+        agent_id=known.id if (known := find_agent(store, name)) else name,
+        summary=summary,
+        scopes=complete_scopes(summary, read_scopes(context, scopes)),
+        worktree=str(context.repository.checkout) if in_own_worktree else None,
+    )
+    live = live_intents(store)
+    conflicts = collisions_of(store, plan, live)
+    blocking = any(finding.is_alarm and finding.origin is Origin.PLANS for finding in conflicts)
+    return Conflicts(conflicts[:MAX_REPORTED], blocking, what_was_not_compared(plan, live, len(conflicts)))
+
+
+def _of_worktree(context: Context, agent_id: str | None) -> Conflicts:
+    store, inspection = context.store, Inspection(context)
+    agent = find_agent(store, caller_name(context, agent_id))
+    places = inspection.fleet.places
+    registered = agent and agent.worktree and places.worktree_at(agent.worktree)
+    report = inspection.of_all(places.of(registered) if registered else places.here())
+    plans = [each for each in live_findings(store) if agent and not each.sides and each.has_party(agent.id)]
+    own = {intent.id for intent in live_intents(store) if agent and intent.agent_id == agent.id}
+    blocking = any(each.source_intent_id in own for each in blocking_findings(store)) or any(
+        each.is_alarm and each.origin is Origin.CODE and report.target in each.sides for each in report.findings
+    )
+    notes = [": ".join(filter(None, (each.side, each.path, each.reason))) for each in report.skipped]
+    return Conflicts(worst_first([*report.findings, *plans])[:MAX_REPORTED], blocking, notes[:MAX_REPORTED])

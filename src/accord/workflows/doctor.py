@@ -1,0 +1,122 @@
+"""Say what is wrong with this set-up. It changes nothing."""
+
+import shutil
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Literal
+
+from msgspec import Struct
+
+from accord.checks.definitions import NamedCheck, named_checks
+from accord.checks.proposals import missing_dependencies, ways_to_add_a_check
+from accord.context import Context, Target
+from accord.errors import AccordError
+from accord.git.process import MINIMUM_VERSION, installed_version
+from accord.landing import entries
+from accord.operations import operation
+from accord.store.events import audit_chain
+
+Level = Literal["ok", "warning", "error"]
+
+
+class Diagnosis(Struct):
+    subject: str
+    level: Level
+    message: str
+    hints: list[str] = []
+
+
+class Health(Struct):
+    healthy: bool
+    diagnoses: list[Diagnosis]
+
+
+_Found = Iterator[tuple[Level, str, list[str]]]
+
+
+@operation("doctor", read_only=True, is_yes=lambda health: health.healthy)
+def doctor(context: Context) -> Health:
+    """Say what is wrong with this set-up, and how to put it right. It changes nothing."""
+    examinations: dict[str, Callable[[Context], _Found]] = {
+        "git": _git,
+        "target": _target,
+        "checks": _checks,
+        "worktrees": _worktrees,
+        "store": _store,
+    }
+    diagnoses: list[Diagnosis] = []
+    for subject, examine in examinations.items():
+        try:
+            diagnoses += [Diagnosis(subject, *found) for found in examine(context)]
+        except AccordError as error:
+            if all(each.message != error.message for each in diagnoses):
+                diagnoses.append(Diagnosis(subject, "error", error.message, list(error.hints)))
+    return Health(all(each.level != "error" for each in diagnoses), diagnoses)
+
+
+def _git(context: Context) -> _Found:
+    version = installed_version()
+    wanted, found = (".".join(map(str, each)) for each in (MINIMUM_VERSION, version))
+    yield (
+        ("ok", f"Git {found}", [])
+        if version >= MINIMUM_VERSION
+        else ("error", f"Git {found}", [f"Install {wanted} or later."])
+    )
+
+
+def _target(context: Context) -> _Found:
+    target = context.target()
+    context.repository.committer()
+    yield "ok", f"Work lands on `{target.branch}`, by {target.policy.queue.strategy}.", []
+    differing = [
+        name for name in ("checks", "gate", "queue") if getattr(context.settings, name) != getattr(target.policy, name)
+    ]
+    if differing:
+        message = (
+            f"[{'], ['.join(differing)}] in accord.toml differs from what `{target.branch}` has, which is what counts."
+        )
+        yield "warning", message, [f"Commit accord.toml on `{target.branch}`."]
+
+
+def _checks(context: Context) -> _Found:
+    target = context.target()
+    checks = named_checks(context.repository, target.policy)
+    if not checks and target.policy.gate.allow_unverified:
+        yield "warning", "No check is configured, so changes land UNVERIFIED.", []
+    elif not checks:
+        yield "warning", "No check is configured, so nothing can land.", ways_to_add_a_check(context, target)
+    for check in checks:
+        yield _examine_check(context, target, check)
+    if checks and (hints := missing_dependencies(context, target)):
+        yield "warning", "The checks may lack their dependencies.", hints
+
+
+def _examine_check(context: Context, target: Target, check: NamedCheck) -> tuple[Level, str, list[str]]:
+    program = check.run.split()[0] if isinstance(check.run, str) else check.run[0]
+    supplied = target.policy.workspace.setup or target.policy.workspace.copy
+    if "/" in program and "=" not in program and not Path(program).is_absolute():
+        is_found = bool(supplied or context.objects.find(target.commit, program.removeprefix("./")))
+    else:  # The shell has words of its own, such as `cd`.
+        is_found = bool(shutil.which(program)) or not isinstance(check.run, list)
+    if is_found:
+        return "ok", f"`{check.name}` runs {program}.", []
+    hint = "It runs in a clean checkout: give its full path, or install it with `setup` under [workspace]."
+    return "error", f"`{check.name}` runs {program}, which will not be found.", [hint]
+
+
+def _worktrees(context: Context) -> _Found:
+    for worktree in context.repository.worktrees():
+        if not worktree.git_dir:
+            hint = "If it was moved, run `git worktree repair` in its new place; if deleted, `git worktree prune`."
+            yield "warning", f"The worktree at {worktree.path} is missing.", [hint]
+
+
+def _store(context: Context) -> _Found:
+    store = context.store
+    audit = audit_chain(store)
+    if not audit.valid:
+        yield "error", f"The event chain is broken. {audit.problem}", ["Restore the store from a backup."]
+    else:
+        yield "ok", f"{audit.events:,} events, in {store.file}." if store.file else "Not created yet.", []
+    if entries.is_paused(store, context.target_branch):
+        yield "warning", "The queue is paused.", ["accord queue resume"]

@@ -1,0 +1,187 @@
+"""Look at the worktrees, and bring the store's findings and observations up to date with what is there."""
+
+from collections.abc import Callable, Sequence
+from datetime import UTC, datetime
+from typing import TypeVar
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from accord.analysis.results import Side, Skipped
+from accord.context import Context, Target
+from accord.coordination import findings
+from accord.coordination.agents import note_activity
+from accord.coordination.findings import Finding, Origin
+from accord.coordination.intents import live_intents
+from accord.coordination.observations import save_observations
+from accord.coordination.plan_rules import compare_plan_with_diff, find_drift
+from accord.coordination.sides import Place
+from accord.errors import AccordError, Code
+from accord.landing.bench import Bench
+from accord.store.database import timestamp
+from accord.workflows.fleet import Fleet, Member
+from accord.workflows.survey import Survey, Work
+
+T = TypeVar("T")
+
+MAX_SKIPPED = 200
+
+
+class Run(Struct):
+    """The named checks on one merge of sides."""
+
+    sides: list[str]
+    passed: bool
+    verdict: str
+    output: str
+
+
+class Report(Struct):
+    target: str
+    sides: list[str]
+    findings: list[Finding]
+    skipped: list[Skipped]
+    closed: list[Finding]
+    verification: list[Run] = []
+
+    @property
+    def is_clear(self) -> bool:
+        return not any(each.is_alarm for each in self.findings) and all(run.passed for run in self.verification)
+
+
+class Inspection:
+    """One look. With `verify`, the named checks run on the merged trees too."""
+
+    def __init__(self, context: Context, *, verify: bool = False) -> None:
+        self._context = context
+        self._verify = verify
+        self._notes: list[Skipped] = []
+        self._runs: list[Run] = []
+        self._sees_all = False
+        self.fleet = Fleet(context)
+        self.members: list[Member] = []
+        self.works: list[Work] = []
+        self._guarded(lambda: context.store)
+
+    def of_all(self, focus: Place | None = None) -> Report:
+        """Every worktree against the target and the others or, with a `focus`, only what involves that side."""
+        survey, bench, target = self._set_up(self._context.target())
+        self.members = self.fleet.read_all(also=focus)
+        name = next((member.side.name for member in self.members if member.place == focus), None)
+        self.works, self._sees_all = survey.work_of(self.members), True
+        seen = survey.compare_all(self.works, name)
+        if self._verify and self.works:
+            merged = survey.target_for([base for work in self.works for base in work.bases])
+            seen += self._verified(bench, target, merged, [work.member for work in self.works])
+        agent = next((member.agent for member in self.members if member.place == focus), "")
+        return self._conclude(
+            survey, target, seen, lambda each: not name or name in each.sides or _is_plan_of(each, agent)
+        )
+
+    def of_two(self, one: Place, other: Place) -> Report:
+        """All that merging the two would do."""
+        branch = self._context.target_branch
+        has_target = branch in self.fleet.places.branches
+        policy = self._context.settings
+        survey, bench, target = self._set_up(self._context.target() if has_target else Target(branch, one.head, policy))
+        self.members = first, second = self.fleet.read([one, other])
+        seen = list(survey.compare_two(first, second))
+        if self._verify:
+            seen += self._verified(bench, target, first.side, [second], first.agent)
+        names = sorted(member.side.name for member in self.members)
+        if not all(place.branch or place.worktree for place in (one, other)):  # Nobody works on a bare commit.
+            return self._report(survey, target, seen, [])
+        return self._conclude(survey, target, seen, lambda each: each.sides == names)
+
+    def _set_up(self, target: Target) -> tuple[Survey, Bench, Target]:
+        settings = replace(target.policy, analysis=self._context.settings.analysis)
+        bench = self._context.enter_context(Bench(self._context, target.commit, settings, private=True))
+        return Survey(bench, target), bench, target
+
+    def _verified(
+        self, bench: Bench, target: Target, first: Side, members: Sequence[Member], first_agent: str | None = None
+    ) -> list[Finding]:
+        from accord.workflows.merged_checks import MergedChecks
+
+        merged = MergedChecks(bench, target, first, members, first_agent)
+        found = merged.find_failures()
+        self._runs, self._notes = merged.runs, [*self._notes, *merged.skipped]
+        return found
+
+    def _conclude(
+        self, survey: Survey, target: Target, seen: list[Finding], covers: Callable[[Finding], bool]
+    ) -> Report:
+        """`covers` says which findings this look would have seen if they still stood."""
+        standing, closed = self._guarded(lambda: self._save(seen, covers, survey.skipped))
+        return self._report(survey, target, standing, closed)
+
+    def _save(
+        self, in_code: list[Finding], covers: Callable[[Finding], bool], skipped: Sequence[Skipped]
+    ) -> tuple[list[Finding], list[Finding]]:
+        store = self._context.store
+        with store.transaction():
+            self._note_activity()
+            standing = findings.record(store, [*in_code, *filter(covers, self._against_plans())])
+            seen = {finding.id for finding in standing}
+            unseen = [
+                each for each in findings.open_findings(store) if each.id not in seen and each.sides and covers(each)
+            ]
+            kept = [each for each in unseen if self._is_hidden(each, skipped) or self._still_fails(each)]
+            closed = findings.close(
+                store, [each for each in unseen if each not in kept], "It is no longer in the code."
+            )
+        return [*standing, *kept], closed
+
+    def _against_plans(self) -> list[Finding]:
+        store, diffs = self._context.store, [work.observation() for work in self.works]
+        if self._sees_all:
+            save_observations(store, diffs)
+        intents = live_intents(store)
+        found = [each for diff in diffs for intent in intents for each in compare_plan_with_diff(intent, diff, intents)]
+        return [*found, *filter(None, (find_drift(diff, intents) for diff in diffs))]
+
+    def _note_activity(self) -> None:
+        store = self._context.store
+        for member in self.members:
+            if member.changed_at:
+                edited_at = timestamp(datetime.fromtimestamp(member.changed_at, UTC))
+                note_activity(store, member.agent, min(edited_at, store.now()))
+
+    def _is_hidden(self, finding: Finding, skipped: Sequence[Skipped]) -> bool:
+        """Half-written code, or a worktree that could not be read, is no evidence that a collision has gone."""
+        half_written = {(each.side, each.path) for each in skipped if each.half_written}
+        return bool(self.fleet.unreadable.intersection(finding.sides)) or any(
+            (place.side, place.path) in half_written for place in finding.locations
+        )
+
+    def _still_fails(self, finding: Finding) -> bool:
+        """A failed check stands, with no new run, for as long as the trees that it was about do."""
+        if finding.origin is not Origin.CHECKS or self._verify:
+            return False
+        commits = {member.side.commit for member in self.members} | {*self.fleet.places.branches.values()}
+        return commits.issuperset(finding.evidence["commits"])
+
+    def _report(self, survey: Survey, target: Target, standing: list[Finding], closed: list[Finding]) -> Report:
+        skipped = list(dict.fromkeys([*self._notes, *self.fleet.skipped, *survey.skipped]))
+        skipped.sort(key=lambda each: (bool(each.path), not each.half_written))
+        if len(skipped) > MAX_SKIPPED:
+            skipped[MAX_SKIPPED:] = [Skipped("", "", f"{len(skipped) - MAX_SKIPPED:,} more files were skipped")]
+        names = [
+            member.side.name for member in self.members if member.uncommitted or member.place.branch != target.branch
+        ]
+        return Report(target.branch, names, findings.worst_first(standing), skipped, closed, self._runs)
+
+    def _guarded(self, use_store: Callable[[], T]) -> T:
+        """Collisions are reported even where they cannot be recorded, as when `.git` is read-only."""
+        try:
+            return use_store()
+        except AccordError as error:
+            if error.code is not Code.STORE_UNAVAILABLE:
+                raise
+            self._notes.append(Skipped("", "", f"Nothing was recorded, and no agent was told. {error.message}"))
+            self._context.fall_back_to_private_store()
+            return use_store()
+
+
+def _is_plan_of(finding: Finding, agent: str) -> bool:
+    return finding.origin is Origin.PLAN_AND_DIFF and finding.has_party(agent)

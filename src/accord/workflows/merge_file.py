@@ -1,0 +1,54 @@
+"""Merge one file, as a Git merge driver. It needs no repository."""
+
+from pathlib import Path
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from accord.context import Context
+from accord.errors import AccordError, Code
+from accord.git.merge import merge_lines
+from accord.mending.files import mend_file
+from accord.operations import Name, operation
+
+
+class FileMerge(Struct):
+    clean: bool
+    mended: list[str]
+
+
+@operation("merge-file", positional=("base", "ours", "theirs", "path"), is_yes=lambda merge: merge.clean)
+def merge_file(
+    context: Context,
+    base: Name,
+    ours: Name,
+    theirs: Name,
+    path: Name,
+    marker_size: Annotated[int, Meta(ge=1, le=200)] = 7,
+) -> FileMerge:
+    """Merge one file by its syntax, where both sides made additions that commute.
+
+    The result overwrites OURS. If it cannot be mended, OURS gets Git's conflict markers and the exit status is 1.
+
+    Args:
+        base: The common ancestor's version.
+        ours: Our version.
+        theirs: Their version.
+        path: The file's real name, which gives its language.
+        marker_size: The length of conflict markers.
+    """
+    files = [context.directory / name for name in (base, ours, theirs)]
+    old, mine, other = map(_read, files)
+    by_lines = merge_lines(files[0], files[1], files[2], marker_size)
+    mended = None if by_lines and by_lines.clean else mend_file(old, mine, other, path)
+    if result := mended or by_lines:
+        files[1].write_bytes(result.content)
+    return FileMerge(bool(mended or (by_lines and by_lines.clean)), mended.notes if mended else [])
+
+
+def _read(file: Path) -> bytes:
+    try:
+        return file.read_bytes()
+    except OSError as error:
+        hint = "Give three files and a name: accord merge-file BASE OURS THEIRS PATH"
+        raise AccordError(Code.INVALID_INPUT, f"{file} cannot be read: {error.strerror}.", hint) from None
