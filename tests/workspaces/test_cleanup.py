@@ -1,6 +1,5 @@
 import shutil
 import subprocess
-from datetime import timedelta
 
 import pytest
 
@@ -69,7 +68,7 @@ def test_anything_else_stays_with_its_reason(project, landed, script, reason):
 
 def test_one_with_a_process_in_it_stays(project, landed):
     with subprocess.Popen(["cat"], cwd=landed.path / "src", stdin=subprocess.PIPE) as process:
-        assert f"(pid {process.pid}) is running" in clean(project).kept[0].reason
+        assert f"in use by cat (pid {process.pid})" in clean(project).kept[0].reason
 
 
 def test_one_that_is_held_or_new_or_a_users_own_stays(project, landed):
@@ -92,7 +91,7 @@ def test_ignored_leftovers_can_be_restored(project, landed):
 def test_only_archives_without_work_expire(project, landed, monkeypatch):
     project.new("b").write({"draft": "mine"})
     project.remove("b")
-    monkeypatch.setattr(cleanup, "_TIME_ARCHIVED", timedelta(days=-1))
+    monkeypatch.setattr(cleanup, "_SECONDS_ARCHIVED", -60)
     clean(project)
     assert [each["name"] for each in project.accord("workspace", "list").data["removed"]] == ["b"]
 

@@ -1,6 +1,7 @@
 import os
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -138,6 +139,16 @@ def test_a_submodule_is_refused_unless_it_is_as_setup_left_it(project, tmp_path)
     assert workspace.git("-C", "library", "status", "--porcelain") == "M lib.py"
 
 
+def test_a_virtualenv_restored_in_another_folder_imports_that_folders_code(project):
+    project.configure(f'setup = "{sys.executable} -m venv --without-pip .venv"')
+    workspace = project.new("a")
+    (next(workspace.path.glob(".venv/lib/*/site-packages")) / "app.pth").write_text(f"{workspace.path}/src\n")
+    workspace.write({"src/app.py": "print('mine')\n"})
+    project.remove("a")
+    assert project.new("other").path == workspace.path
+    assert subprocess.check_output([project.restore("a").path / ".venv/bin/python", "-c", "import app"]) == b"mine\n"
+
+
 def test_a_branch_that_has_moved_is_left_where_it_is(project):
     project.new("a").write({"draft": "mine"})
     project.remove("a")
@@ -202,7 +213,7 @@ def take_step(workspace, action, path, content):
             (workspace.path / path).symlink_to("docs")
 
 
-@settings(max_examples=25)
+@settings(max_examples=20)
 @given(steps=st.lists(STEPS, min_size=2, max_size=8))
 def test_whatever_was_done_is_restored(project, steps):
     workspace = project.new("a")

@@ -14,16 +14,18 @@ from accord.git.checkouts import Checkout, locate
 from accord.git.refs import pin, unpin
 from accord.git.repository import Repository
 from accord.git.salvage import pack_unshared, unpack
-from accord.workspaces import files
+from accord.workspaces import files, virtualenvs
 from accord.workspaces.records import Tenancy
 from accord.workspaces.scrubbing import FIXTURES
 
 _MANIFEST, _PACK, _FILES, _GIT_STATE = "manifest.json", "objects.pack", "files", "git"
+_SECONDS_TO_FINISH = 86_400
 
 
 class Manifest(msgspec.Struct):
     id: str
     removed_at: str
+    origin: str  # The folder that it was in.
     tenancy: Tenancy
     head: str
     branch: str | None  # The one that it was on.
@@ -64,11 +66,9 @@ def lay_over(repository: Repository, checkout: Checkout, manifest: Manifest) -> 
         if not files.is_behind_link(place := locate(checkout.path, path)):
             files.delete(place)
     _duplicate_present(manifest.paths, folder / _FILES, checkout.path)
-    for saved in (folder / _GIT_STATE).iterdir():
-        place = checkout.git_dir / saved.name
-        if not (saved.name == "modules" and place.exists()):  # Set-up's submodules know where they now are.
-            files.delete(place)
-            files.duplicate(saved, place)
+    for place in filter(virtualenvs.is_virtualenv, (locate(checkout.path, path) for path in manifest.paths)):
+        virtualenvs.relocate(place, Path(manifest.origin), checkout.path)
+    _restore_git_state(folder / _GIT_STATE, checkout)
 
 
 def all_archives(repository: Repository) -> list[Manifest]:
@@ -83,6 +83,13 @@ def discard(repository: Repository, identifier: str) -> None:
     (folder / _MANIFEST).unlink(missing_ok=True)
     files.delete(folder)
     unpin(repository.git, [_pin_name(identifier)])
+
+
+def discard_unfinished(repository: Repository) -> None:
+    """Those that a killed process began, whose workspaces were therefore never touched."""
+    for folder in _root(repository).glob("*@*"):
+        if not (folder / _MANIFEST).exists() and folder.stat().st_mtime < time.time() - _SECONDS_TO_FINISH:
+            discard(repository, folder.name)
 
 
 def folder_of(repository: Repository, identifier: str) -> Path:
@@ -101,6 +108,14 @@ def _save_git_state(checkout: Checkout, destination: Path) -> None:
     for entry in checkout.git_dir.iterdir():
         if entry.name not in FIXTURES and entry.suffix != ".lock":
             files.duplicate(entry, destination / entry.name)
+
+
+def _restore_git_state(source: Path, checkout: Checkout) -> None:
+    for saved in source.iterdir():
+        place = checkout.git_dir / saved.name
+        if not (saved.name == "modules" and place.exists()):  # Set-up's submodules know where they now are.
+            files.delete(place)
+            files.duplicate(saved, place)
 
 
 def _duplicate_present(paths: list[str], source: Path, destination: Path) -> None:

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from accord.workspaces.files import is_folder
+from accord.workspaces.virtualenvs import is_virtualenv
 
 _DEPENDENCY_NAMES = frozenset({"node_modules", "bower_components", ".venv", ".pnpm-store", ".terraform"})
 _CACHE_NAMES = frozenset({".gradle", ".turbo", ".parcel-cache", ".zig-cache"})
@@ -26,13 +27,3 @@ def is_build_cache(path: Path) -> bool:
 def is_litter(path: Path) -> bool:
     """Worth neither keeping nor saving. Bytecode misses an edit of the same size made within the same second."""
     return path.name in _LITTER_NAMES
-
-
-def is_virtualenv(path: Path) -> bool:
-    return (path / "pyvenv.cfg").exists()
-
-
-def holds_copy_of_project(path: Path) -> bool:
-    """Whether a virtualenv has a package installed from a folder, and not as editable, as by `pip install .`."""
-    origins = (file.read_bytes() for file in path.glob("lib/*/site-packages/*.dist-info/direct_url.json"))
-    return any(b'"dir_info"' in origin and b'"editable":true' not in origin.replace(b" ", b"") for origin in origins)

@@ -9,7 +9,7 @@ from accord.commands import environment_without_credentials
 from accord.config import Settings, Workspace
 from accord.git.checkouts import locate
 from accord.git.repository import Repository
-from accord.workspaces import artifacts
+from accord.workspaces import artifacts, virtualenvs
 from accord.workspaces.places import checks_folder, lock_file, mark_internal, numbered
 from accord.workspaces.scrubbing import reclaim
 from accord.workspaces.setup_command import Launch
@@ -49,4 +49,4 @@ def _outlasts_commit(supplies: Supplies, path: str) -> bool:
     # Installing over old dependencies would leave one that the candidate has dropped but still needs.
     if path in supplies.built and not (artifacts.is_dependencies(place) and supplies.has_same_inputs()):
         return False
-    return supplies.is_reusable(path) and not artifacts.holds_copy_of_project(place)
+    return supplies.is_reusable(path) and not virtualenvs.holds_copy_of_project(place)

@@ -2,22 +2,21 @@
 
 import os
 from collections.abc import Mapping
-from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from msgspec import Struct
 
 from accord.context import Context
 from accord.errors import AccordError
-from accord.git.checkouts import settled_worktrees
+from accord.store.database import later
 from accord.workspaces import archive, pool, records
 from accord.workspaces.creation import naming
-from accord.workspaces.places import is_internal
+from accord.workspaces.places import visible_worktrees
 from accord.workspaces.records import Slot
 from accord.workspaces.removal import Examined, Removed, examining, retire
 
-_TIME_TO_BEGIN = timedelta(hours=1)
-_TIME_ARCHIVED = timedelta(days=30)
+_SECONDS_TO_BEGIN = 3600
+_SECONDS_ARCHIVED = 30 * 86_400
 
 
 class Kept(Struct):
@@ -51,11 +50,10 @@ def clean_up(context: Context, held: Mapping[Path, str]) -> Cleanup:
 
 
 def _not_ours(context: Context, ours: set[Path]) -> list[Kept]:
-    repository = context.repository
     return [
         Kept(each.branch or each.path.name, str(each.path), "Accord did not make it.")
-        for each in settled_worktrees(repository)
-        if not (each.is_main or each.path in ours or is_internal(repository, each))
+        for each in visible_worktrees(context.repository)
+        if not (each.is_main or each.path in ours)
     ]
 
 
@@ -69,17 +67,17 @@ def _clean(context: Context, slot: Slot, result: Cleanup) -> str | None:
                 result.forgotten.append(name)
         return None
     with examining(context, name) as examined:
-        if reason := _reason_to_keep(examined):
+        if reason := _reason_to_keep(examined, context.store.now()):
             return reason
         result.removed.append(retire(context, examined))
     return None
 
 
-def _reason_to_keep(examined: Examined) -> str | None:
+def _reason_to_keep(examined: Examined, now: str) -> str | None:
     if examined.work:
         return f"It holds work that has not landed: {'; '.join(examined.work)}."
     is_untouched = examined.worktree.head == examined.tenancy.base
-    if is_untouched and _age(examined.slot.since) < _TIME_TO_BEGIN:
+    if is_untouched and now < later(examined.slot.since, _SECONDS_TO_BEGIN):
         return "It is under an hour old, and its user may be about to begin."
     return None
 
@@ -87,9 +85,6 @@ def _reason_to_keep(examined: Examined) -> str | None:
 def _expire_archives(context: Context) -> None:
     """One that holds work is kept for good."""
     for manifest in archive.all_archives(context.repository):
-        if not manifest.work and _age(manifest.removed_at) > _TIME_ARCHIVED:
+        if not manifest.work and context.store.now() > later(manifest.removed_at, _SECONDS_ARCHIVED):
             archive.discard(context.repository, manifest.id)
-
-
-def _age(moment: str) -> timedelta:
-    return datetime.now(UTC) - datetime.fromisoformat(moment)
+    archive.discard_unfinished(context.repository)

@@ -1,19 +1,15 @@
 """Bring ignored files, such as `.env`, from the main checkout, so that none of them leads back there."""
 
 import os
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
 from accord.errors import AccordError, Code
 from accord.git.checkouts import Checkout, locate, untracked_matching, untracked_roots
 from accord.git.process import Git
-from accord.workspaces import artifacts, files
+from accord.workspaces import artifacts, files, virtualenvs
 
 INCLUDE_FILE = ".worktreeinclude"
-
-# Where a virtualenv spells out its own path, or the project's.
-_HOLDS_PATHS = re.compile(r"(^|/)(bin/[^/]+|pyvenv\.cfg|[^/]+\.(pth|egg-link)|__editable__[^/]+\.py|direct_url\.json)$")
 
 
 def find_originals(main: Path, patterns: Sequence[str]) -> dict[str, str]:
@@ -32,6 +28,9 @@ def copy_originals(main: Path, checkout: Checkout, paths: Sequence[str]) -> set[
     ignored = checkout.ignored_among(reachable) if reachable else set()
     for path in ignored:
         _copy(main, checkout.path, path)
+    for folder in {locate(checkout.path, folder) for path in ignored for folder in files.ancestors(path)}:
+        if virtualenvs.is_virtualenv(folder):
+            virtualenvs.relocate(folder, main, checkout.path)
     return ignored
 
 
@@ -55,24 +54,11 @@ def _copy(main: Path, root: Path, path: str) -> None:
     files.duplicate(original, copy)
     if original.is_symlink():
         copy.unlink()
-        copy.symlink_to(_retargeted(original, main, root))
-    elif _HOLDS_PATHS.search(path) and original.is_file() and _is_in_virtualenv(main, path):
-        _rewrite_paths(copy, main, root)
+        copy.symlink_to(_retargeted(original, main))
 
 
-def _retargeted(link: Path, main: Path, root: Path) -> Path:
-    """A link into the main checkout leads to the same place in this one. Any other leads where it did."""
+def _retargeted(link: Path, main: Path) -> Path:
+    """A link into the main checkout becomes relative, and so stays within its copy. Any other leads where it did."""
     target = Path(os.path.normpath(link.parent / link.readlink()))
     inside = next((each for each in (target, Path(os.path.realpath(target))) if each.is_relative_to(main)), None)
-    return root / inside.relative_to(main) if inside else target
-
-
-def _is_in_virtualenv(main: Path, path: str) -> bool:
-    return any(artifacts.is_virtualenv(locate(main, folder)) for folder in files.ancestors(path))
-
-
-def _rewrite_paths(file: Path, main: Path, root: Path) -> None:
-    """Or else the copy's `pip` would install into the main checkout's virtualenv, and import its code."""
-    content = file.read_bytes()
-    if b"\0" not in content:
-        file.write_bytes(re.sub(re.escape(bytes(main)) + rb"(?![\w.-])", lambda _match: bytes(root), content))
+    return Path(os.path.relpath(inside, link.parent)) if inside else target

@@ -11,11 +11,11 @@ from accord import locks
 from accord.commands import environment_without_credentials
 from accord.context import Context, Target
 from accord.errors import AccordError, Code
-from accord.git.checkouts import is_branch_name, open_checkout, set_branch, settled_worktrees
+from accord.git.checkouts import is_branch_name, open_checkout, set_branch
 from accord.git.status import read_status
 from accord.workspaces import pool, ports
 from accord.workspaces.files import some
-from accord.workspaces.places import lock_file
+from accord.workspaces.places import holder_of, lock_file
 from accord.workspaces.records import Slot, Tenancy
 from accord.workspaces.setup_command import Launch
 from accord.workspaces.supplies import Supplies
@@ -116,7 +116,7 @@ def _spare_tip(context: Context, tenancy: Tenancy) -> str | None:
         return None
     from accord.git.history import is_ancestor
 
-    if holder := next((each for each in settled_worktrees(repository) if each.branch == branch), None):
+    if holder := holder_of(repository, branch):
         hint = "Choose another name." if holder.git_dir else "If that folder is gone for good: `git worktree prune`."
         raise AccordError(Code.INVALID_INPUT, f"The branch `{branch}` is checked out at {holder.path}.", hint)
     if not is_ancestor(repository.git, tip, tenancy.base):

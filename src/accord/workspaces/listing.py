@@ -5,10 +5,10 @@ from typing import Literal
 from msgspec import Struct
 
 from accord.context import Context
-from accord.git.checkouts import open_checkout, settled_worktrees
+from accord.git.checkouts import open_checkout
 from accord.git.worktrees import Worktree
 from accord.workspaces import archive, pool, ports, records, standing
-from accord.workspaces.places import is_internal
+from accord.workspaces.places import visible_worktrees
 from accord.workspaces.records import Slot
 from accord.workspaces.supplies import Supplies
 
@@ -43,7 +43,7 @@ def list_workspaces(context: Context) -> Listing:
     repository = context.repository
     slots = records.all_slots(context)
     ours = {each.folder: each for each in slots if pool.is_handed_out(repository, each)}
-    linked = [each for each in settled_worktrees(repository) if not (each.is_main or is_internal(repository, each))]
+    linked = [each for each in visible_worktrees(repository) if not each.is_main]
     unregistered = ours.keys() - {each.path for each in linked}
     linked += [Worktree(path, None, None, None, None, is_main=False, is_locked=False) for path in unregistered]
     listed = [_describe(context, each, ours.get(each.path)) for each in linked]

@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
+from accord.git.checkouts import settled_worktrees
 from accord.git.repository import Repository
 from accord.git.worktrees import Worktree
 
@@ -13,6 +14,15 @@ from accord.git.worktrees import Worktree
 def is_internal(repository: Repository, worktree: Worktree) -> bool:
     """Whether this is a checkout for checks, or a workspace that is pooled or half built."""
     return internal_mark(repository, worktree.path).exists()
+
+
+def visible_worktrees(repository: Repository) -> list[Worktree]:
+    return [each for each in settled_worktrees(repository) if not is_internal(repository, each)]
+
+
+def holder_of(repository: Repository, branch: str) -> Worktree | None:
+    """The worktree that has a branch checked out."""
+    return next((each for each in visible_worktrees(repository) if each.branch == branch), None)
 
 
 def internal_mark(repository: Repository, path: Path) -> Path:

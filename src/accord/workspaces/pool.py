@@ -51,7 +51,7 @@ def take_back(context: Context, slot: Slot, supplies: Supplies, commit: str) -> 
     """Wipe a folder whose work has been saved, and leave it ready at the commit. Call with its lock."""
     repository = context.repository
     mark_internal(repository, slot.folder)
-    records.release(context, slot)
+    _vacate(context, slot, commit)
     scrub(supplies, commit, Supplies.is_reusable)
     if sum(not each.tenancy for each in records.all_slots(context)) > context.settings.workspace.pool_size:
         delete_checkout(repository, slot.folder)
@@ -78,7 +78,7 @@ def free_name(context: Context, name: str, commit: str) -> Slot | None:
 
 
 def _vacate(context: Context, slot: Slot, commit: str) -> None:
-    """Free the name and the branch of a folder that was not handed out. Its next user wipes it."""
+    """Free the name and the branch of a folder that is marked internal."""
     if checkout := open_checkout(context.repository, slot.folder):
         with suppress(AccordError):
             checkout.detach(commit)

@@ -9,12 +9,12 @@ from msgspec import Struct, structs
 from accord import locks
 from accord.context import Context, Target
 from accord.errors import AccordError, Code, did_you_mean
-from accord.git.checkouts import Checkout, delete_branch, open_checkout, set_branch, settled_worktrees
+from accord.git.checkouts import Checkout, delete_branch, open_checkout, set_branch
 from accord.git.worktrees import Worktree
 from accord.workspaces import archive, files, pool, ports, records, standing
 from accord.workspaces.archive import Manifest
 from accord.workspaces.creation import Ready, describe, name_taken, naming, supply
-from accord.workspaces.places import lock_file
+from accord.workspaces.places import holder_of, lock_file, visible_worktrees
 from accord.workspaces.processes import process_in
 from accord.workspaces.records import Slot, Tenancy
 from accord.workspaces.supplies import Supplies
@@ -63,18 +63,14 @@ def examining(context: Context, name: str) -> Iterator[Examined]:
 
 def retire(context: Context, examined: Examined) -> Removed:
     """Save the workspace, give its folder to the pool, and delete its branch if that has landed."""
-    slot, tenancy, worktree, supplies, target, work = examined
-    head = worktree.head or tenancy.base
-    tips = standing.branch_tips(context, worktree, tenancy)
-    paths = _differences(supplies, head)
-    manifest = Manifest(
-        archive.new_id(tenancy.name), context.store.now(), tenancy, head, worktree.branch, tips, paths, work
-    )
-    archive.save(context.repository, supplies.checkout, manifest, target.commit)
+    tenancy, target = examined.tenancy, examined.target
+    manifest = _take_stock(context, examined)
+    archive.save(context.repository, examined.supplies.checkout, manifest, target.commit)
     _recycle(context, examined)
-    deleted = tenancy.branch in tips and _delete_if_landed(context, tenancy.branch, tips[tenancy.branch], target)
+    tip = manifest.tips.get(tenancy.branch)
+    deleted = tip is not None and _delete_if_landed(context, tenancy.branch, tip, target)
     saved_at = archive.folder_of(context.repository, manifest.id)
-    return Removed(tenancy.name, slot.path, tenancy.branch, deleted, work, str(saved_at))
+    return Removed(tenancy.name, examined.slot.path, tenancy.branch, deleted, examined.work, str(saved_at))
 
 
 def restore_workspace(context: Context, wanted: str, new_name: str | None) -> Ready:
@@ -99,7 +95,7 @@ def restore_workspace(context: Context, wanted: str, new_name: str | None) -> Re
 
 
 def _open_idle(context: Context, slot: Slot) -> tuple[Worktree, Checkout]:
-    worktree = next((each for each in settled_worktrees(context.repository) if each.path == slot.folder), None)
+    worktree = next((each for each in visible_worktrees(context.repository) if each.path == slot.folder), None)
     checkout = open_checkout(context.repository, slot.folder)
     if not (worktree and checkout):
         raise _refusal(
@@ -109,8 +105,24 @@ def _open_idle(context: Context, slot: Slot) -> tuple[Worktree, Checkout]:
     if worktree.is_locked:
         raise _refusal(f"{slot.path} is locked.", f"Run `git worktree unlock {slot.path}` first.")
     if process := process_in(slot.folder):
-        raise _refusal(f"{process} is running in {slot.path}.", "Stop it, or have it leave that folder.")
+        raise _refusal(f"{slot.path} is in use by {process}.", "Stop what runs there, and `cd` out of it.")
     return worktree, checkout
+
+
+def _take_stock(context: Context, examined: Examined) -> Manifest:
+    tenancy, worktree = examined.tenancy, examined.worktree
+    head = worktree.head or tenancy.base  # An orphan branch has no commit yet.
+    return Manifest(
+        id=archive.new_id(tenancy.name),
+        removed_at=context.store.now(),
+        origin=examined.slot.path,
+        tenancy=tenancy,
+        head=head,
+        branch=worktree.branch,
+        tips=standing.branch_tips(context, worktree, tenancy),
+        paths=_differences(examined.supplies, head),
+        work=examined.work,
+    )
 
 
 def _differences(supplies: Supplies, head: str) -> list[str]:
@@ -137,7 +149,7 @@ def _recycle(context: Context, examined: Examined) -> None:
 
 
 def _delete_if_landed(context: Context, branch: str, tip: str, target: Target) -> bool:
-    is_spare = branch != target.branch and not _is_checked_out(context, branch)
+    is_spare = branch != target.branch and not holder_of(context.repository, branch)
     is_done = is_spare and standing.is_landed(context, tip, branch, target)
     return is_done and delete_branch(context.repository.git, branch, tip)
 
@@ -150,11 +162,7 @@ def _revive_branches(context: Context, manifest: Manifest) -> bool:
     if not manifest.branch:
         return True
     saved_tip = manifest.tips.get(manifest.branch)
-    return tips.get(manifest.branch, saved_tip) == saved_tip and not _is_checked_out(context, manifest.branch)
-
-
-def _is_checked_out(context: Context, branch: str) -> bool:
-    return any(each.branch == branch for each in settled_worktrees(context.repository))
+    return tips.get(manifest.branch, saved_tip) == saved_tip and not holder_of(context.repository, manifest.branch)
 
 
 def _supply_if_possible(context: Context, supplies: Supplies, ready: Ready) -> None:
@@ -172,14 +180,14 @@ def _find_archive(context: Context, wanted: str) -> Manifest:
     if found := next((each for each in manifests if wanted in (each.id, each.tenancy.name)), None):
         return found
     names = {each.tenancy.name for each in manifests}
-    hint = did_you_mean(wanted, names) if names else "Nothing has been removed. `accord workspace list` shows the rest."
+    hint = did_you_mean(wanted, names) if names else "`accord workspace list` shows those that exist."
     raise AccordError(Code.NOT_FOUND, f"No removed workspace is named `{wanted}`.", hint)
 
 
 def _no_such_workspace(context: Context, name: str) -> AccordError:
     slots = records.all_slots(context)
     ours = {each.folder for each in slots}
-    for worktree in settled_worktrees(context.repository):
+    for worktree in visible_worktrees(context.repository):
         if worktree.path not in ours and name in (worktree.branch, worktree.path.name):
             hint = "Remove it yourself, with `git worktree remove`, once nothing in it is needed."
             return AccordError(Code.FORBIDDEN, f"Accord did not make {worktree.path}, and leaves it alone.", hint)
