@@ -34,12 +34,15 @@ class Causes:
             cause = next(self._indirect(use), None)
         if not cause:
             return None
-        is_raised = (
-            problem.kind == "broken_reference"
-            and problem.severity is not Severity.HIGH
-            and self._is_extinct(cause, use)
-        )
-        return cause, Severity.HIGH if is_raised else problem.severity
+        is_doubted = problem.kind == "broken_reference" and problem.severity is Severity.MEDIUM
+        if is_doubted and cause.operation == "remove" and (self._is_renamed(cause) or self._is_extinct(cause, use)):
+            return cause, Severity.HIGH
+        return cause, problem.severity
+
+    def _is_renamed(self, removal: Edit) -> bool:
+        """An override cannot be renamed, so nothing that is inherited stands behind a member that was."""
+        successor = self._view.other.successors.of(removal)
+        return successor is not None and successor.owner == removal.owner and successor.name != removal.name
 
     def _index(self, edit: Edit) -> None:
         if not edit.qualified:

@@ -9,7 +9,7 @@ from accord.analysis.changes.survey import Progress, Survey
 from accord.analysis.report import describe
 from accord.analysis.resolution.project import Project
 from accord.analysis.results import Collision, Comparison, Severity
-from accord.analysis.rules import duplicates
+from accord.analysis.rules import duplicates, unused_imports
 from accord.analysis.suspects import BrokenUse, broken_uses, suspect_paths
 from accord.analysis.textual import describe_conflict
 from accord.analysis.view import View, merged_project
@@ -25,6 +25,7 @@ def compare(ours: Survey, theirs: Survey, merge: Merge, progress: Progress) -> C
     collisions = [
         *(describe_conflict(conflict, sides, marked.source(conflict.path)) for conflict in conflicts),
         *duplicates.find(View(ours, theirs, for_ours), View(theirs, ours, for_ours)),
+        *unused_imports.find(View(ours, theirs, for_ours)),
         *_breaks(View(ours, theirs, for_ours), progress),
         *_breaks(View(theirs, ours, for_theirs), progress),
     ]

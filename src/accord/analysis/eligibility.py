@@ -48,7 +48,9 @@ def other_language(path: str) -> str | None:
     return _OTHER_LANGUAGES.get(path.rpartition(".")[2].lower()) if "." in path else None
 
 
-def objection_to_file(path: str, size: int) -> str | None:
+def objection_to_file(path: str, size: int | None) -> str | None:
+    if size is None:
+        return "its contents are not in this clone"
     if size > MAX_BYTES:
         return f"larger than {MAX_BYTES // 2**20} MiB"
     if language := other_language(path):

@@ -25,7 +25,7 @@ class Space(IntEnum):
     PATH = 6  # The first segment of an import.
 
 
-class _Node(Struct, frozen=True, array_like=True, tag=True, tag_field="node", gc=False):
+class _Node(Struct, array_like=True, tag=True, tag_field="node", gc=False):
     pass
 
 

@@ -1,9 +1,10 @@
 """Put one cause, and the uses that it breaks, into words."""
 
+import posixpath
 from typing import Any, NamedTuple
 
 from accord.analysis.changes.edits import Edit
-from accord.analysis.facts import CONSTRUCTOR, WILDCARD, Kind
+from accord.analysis.facts import CONSTRUCTOR, WHOLE_MODULE, WILDCARD, Kind
 from accord.analysis.results import Collision, Location, Severity
 from accord.analysis.suspects import BrokenUse
 from accord.analysis.view import View
@@ -34,7 +35,7 @@ def describe(view: View, cause: Edit, uses: list[tuple[BrokenUse, Severity]]) ->
         kind=worst.problem.kind,
         severity=severity,
         key=f"{worst.problem.kind}:{cause.path}:{cause.qualified}",
-        symbol=_label(cause) or None,
+        symbol=_label(cause) if cause.qualified and cause.name != WILDCARD else None,
         path=cause.path,
         explanation=f"{changer} {account.deed}. New code in {user} {worst.problem.complaint}.",
         suggestion=f"In {user}, {account.remedy}; or have {changer} keep the old form working until both have landed.",
@@ -54,13 +55,15 @@ def describe(view: View, cause: Edit, uses: list[tuple[BrokenUse, Severity]]) ->
 
 
 def _label(edit: Edit) -> str:
+    if edit.name == WHOLE_MODULE:
+        return "module.exports"
     return edit.name if edit.is_local else edit.qualified.removesuffix(f".{CONSTRUCTOR}")
 
 
 def _account(view: View, cause: Edit, use: BrokenUse) -> _Account:
     label = f"`{_label(cause)}`" if cause.name != CONSTRUCTOR else f"the constructor of `{_label(cause)}`"
     if not cause.qualified:
-        return _departure(view, cause)
+        return _departure(view, cause, use)
     if successor := view.other.successors.of(cause):
         return _succession(cause, successor)
     if cause.operation == "remove":
@@ -80,14 +83,15 @@ def _account(view: View, cause: Edit, use: BrokenUse) -> _Account:
     )
 
 
-def _departure(view: View, cause: Edit) -> _Account:
+def _departure(view: View, cause: Edit, use: BrokenUse) -> _Account:
     path = view.other.path_of(cause.path)
-    if path == cause.path:
-        return _Account(
-            f"deleted {path}", "deleted", "stop importing it", path, 1, {"change": "remove", "old_path": path}
-        )
-    evidence = {"change": "move", "old_path": cause.path, "new_path": path}
-    return _Account(f"moved {cause.path} to {path}", "moved here", f"import it from {path}", path, 1, evidence)
+    old, new = cause.path, path
+    if use.problem.paths and cause.path not in use.problem.paths:  # The use names a package, of which this is a file.
+        old, new = posixpath.dirname(old), posixpath.dirname(new)
+    if new == old:
+        return _Account(f"deleted {old}", "deleted", "stop importing it", path, 1, {"change": "remove", "old_path": old})
+    evidence = {"change": "move", "old_path": old, "new_path": new}
+    return _Account(f"moved {old} to {new}", "moved here", f"import it from {new}", path, 1, evidence)
 
 
 def _succession(cause: Edit, successor: Edit) -> _Account:
@@ -108,7 +112,7 @@ def _removal(view: View, cause: Edit, label: str) -> _Account:
     if cause.kind is not Kind.IMPORT:
         deed, remedy = f"removed {label} from {cause.path}", f"stop using {label}"
     elif cause.name == WILDCARD:
-        deed, remedy = f"dropped a wildcard import from {cause.path}", "import what the new code needs"
+        deed, remedy = f"dropped a wildcard import or export from {cause.path}", "import what the new code needs"
     else:
         deed, remedy = (
             f"dropped the import or export of {label} from {cause.path}",

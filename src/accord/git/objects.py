@@ -93,16 +93,30 @@ class Objects:
         detection = ["-M", "-l2000"] if renames else ["--no-renames"]
         return list(parse_raw_diff(self.git.run("diff-tree", "-r", "-z", "--no-abbrev", *detection, old, new)))
 
+    def diff_with_moves(self, old: str, new: str) -> list[Change]:
+        """Like `diff` with renames. If a partial clone lacks the blobs to compare, only exact moves are found."""
+        output = self.git.attempt("diff-tree", "-r", "-z", "--no-abbrev", "-M", "-l2000", old, new)
+        if output.status:
+            return list(parse_raw_diff(self.git.run("diff-tree", "-r", "-z", "--no-abbrev", "-M100%", old, new)))
+        return list(parse_raw_diff(output.stdout))
+
     def grep(self, treeish: str, words: Iterable[str], globs: Iterable[str] = ()) -> list[str]:
         """The paths that hold any of these whole words, among those that match the globs."""
-        options = ["-l", "-z", "-w", "-F", "--text", "--full-name", "-f", "-"]
-        pathspecs = [f":(top,glob){os.fsdecode(encode_path(glob))}" for glob in globs]
         patterns = "".join(f"{word}\n" for word in words).encode()
-        if not patterns:
-            return []
-        git = self.git.using(GIT_LITERAL_PATHSPECS="0")
-        found = git.run("grep", *options, treeish, "--", *pathspecs, stdin=patterns, accept=(0, 1))
+        found = self._grep(["-l", "-z", "-w", "-F", "--text", "--full-name"], patterns, treeish, globs)
         return [decode_path(hit.partition(b":")[2]) for hit in fields(found)]
+
+    def grep_lines(self, treeish: str, pattern: str, globs: Iterable[str] = ()) -> list[str]:
+        """The lines that match a POSIX extended regular expression, in the files that match the globs."""
+        found = self._grep(["-h", "-I", "-E", "--no-line-number", "--no-column"], pattern.encode(), treeish, globs)
+        return found.decode(errors="replace").splitlines()
+
+    def _grep(self, options: list[str], patterns: bytes, treeish: str, globs: Iterable[str]) -> bytes:
+        if not patterns:
+            return b""
+        pathspecs = [f":(top,glob){os.fsdecode(encode_path(glob))}" for glob in globs]
+        git = self.git.using(GIT_LITERAL_PATHSPECS="0")
+        return git.run("grep", *options, "-f", "-", treeish, "--", *pathspecs, stdin=patterns, accept=(0, 1))
 
     def _request(self, command: str, name: str) -> tuple[str, int, bytes]:
         reader = self._reader = self._reader or self.git.spawn("cat-file", "--batch-command")

@@ -7,8 +7,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from accord.analysis.expressions import Body, Member, Module, Name, last_name, spell
-from accord.analysis.facts import CONSTRUCTOR, WHOLE_MODULE, WILDCARD, Definition, Kind, Layer, Trait
+from accord.analysis.expressions import Body, last_name, spell
+from accord.analysis.facts import CALL, CONSTRUCTOR, WHOLE_MODULE, WILDCARD, Definition, Kind, Layer, Trait
 from accord.analysis.resolution.project import File
 
 _WORD = re.compile(r"\w+")
@@ -27,6 +27,7 @@ class Edit(Struct, array_like=True):
     line: int  # In the base for a removal, and otherwise in the side.
     is_local: bool = False
     is_symbol: bool = False  # A declaration that someone might plan work on, unlike an import or a local.
+    is_inherited: bool = False  # It also bears on code that names only a subclass of its owner.
     triggers: frozenset[str] = frozenset()  # Code that mentions none of these is not affected.
     exposed: frozenset[str] = frozenset()  # The same, for code in other files.
     namespace: str | None = None  # Where its name must be unique, if that is wider than the file.
@@ -47,9 +48,19 @@ def find_edits(old: File | None, new: File | None) -> list[Edit]:
             edits.append(_edit("add", new, after[key][0]))
         elif old and new:
             edits += _compare(old, before[key], new, after[key])
+    _drop_consequences(edits)
     if new:
         _pass_on_through_exports(edits, new)
     return edits
+
+
+def _drop_consequences(edits: list[Edit]) -> None:
+    """The members of a new type disturb nobody, and the heirs of a removed one are broken already."""
+    types = {edit.qualified: edit.operation for edit in edits if edit.kind in (Kind.CLASS, Kind.INTERFACE)}
+    for edit in edits:
+        if types.get(edit.owner) == edit.operation != "reshape":
+            edit.is_inherited = False
+            edit.exposed = edit.exposed if edit.operation == "remove" else frozenset()
 
 
 def _by_name(file: File | None) -> dict[tuple[str, bool], list[Definition]]:
@@ -98,6 +109,8 @@ def _edit(operation: Literal["add", "remove", "reshape", "modify"], file: File, 
     if operation != "modify":
         edit.triggers = frozenset(_triggers(operation, file, definition))
         edit.exposed = frozenset() if is_local else _exposed(file, definition, edit.triggers)
+        binds_heirs = definition.name == CONSTRUCTOR or Trait.REQUIRED in definition.traits
+        edit.is_inherited = binds_heirs and not is_local and file.language.has_subclasses
     if operation in ("add", "reshape") and not is_local:
         edit.namespace = file.language.shared_namespace(file.path, file.facts, definition)
     if operation in ("add", "remove") and definition.kind is not Kind.IMPORT:
@@ -108,22 +121,27 @@ def _edit(operation: Literal["add", "remove", "reshape", "modify"], file: File, 
 
 def _triggers(operation: str, file: File, definition: Definition) -> Iterator[str]:
     scope = file.facts.scopes[definition.scope]
-    if definition.name in _KNOWN_BY_FILE:
-        yield from () if operation == "add" else (WILDCARD, file.language.module_word(file.path))
-    elif definition.kind is Kind.IMPLEMENTATION:
-        yield from () if operation == "add" else _WORD.findall(definition.name)[1::2]
-    elif operation != "add" and definition.name != CONSTRUCTOR:
-        yield definition.name
-    is_required = Trait.REQUIRED in definition.traits
-    is_field = definition.kind in (Kind.VARIABLE, Kind.VARIANT) and Trait.ASSIGNED not in definition.traits
-    is_special = definition.name.startswith(("<", "__"))
-    if scope.holds_members and (
-        is_required or is_special or (is_field and definition.kind is Kind.VARIANT) or (is_field and operation != "add")
-    ):
+    if operation != "add":
+        yield from _names_for(file, definition)
+    if _shapes_its_owner(file, definition):
         yield scope.name.rpartition(".")[2]
-    if is_required and scope.owner and scope.owner.kind is Kind.INTERFACE:
-        # Code can implement an interface, or build a value of it, and never name it.
-        yield from scope.definitions
+    if Trait.REQUIRED in definition.traits and scope.owner and scope.owner.kind is Kind.INTERFACE:
+        yield from scope.definitions  # Code can implement an interface, or build a value of it, and never name it.
+
+
+def _names_for(file: File, definition: Definition) -> set[str]:
+    if definition.name in _KNOWN_BY_FILE:
+        return {WILDCARD, *file.language.module_words(file.path)}
+    if definition.kind is Kind.IMPLEMENTATION:
+        return set(_WORD.findall(definition.name))
+    return set() if definition.name == CONSTRUCTOR else {definition.name}
+
+
+def _shapes_its_owner(file: File, definition: Definition) -> bool:
+    """Whether code that names only the type depends on this member: by constructing, implementing or matching it."""
+    is_field = definition.kind in (Kind.VARIABLE, Kind.VARIANT) and Trait.ASSIGNED not in definition.traits
+    is_implicit = is_field or Trait.REQUIRED in definition.traits or definition.name in (CONSTRUCTOR, CALL)
+    return is_implicit and file.facts.scopes[definition.scope].holds_members
 
 
 def _exposed(file: File, definition: Definition, triggers: frozenset[str]) -> frozenset[str]:
@@ -131,16 +149,14 @@ def _exposed(file: File, definition: Definition, triggers: frozenset[str]) -> fr
     if definition.kind is not Kind.IMPORT or is_export or file.language.is_reachable(file.path, definition):
         return triggers - {WILDCARD}
     # Every file imports common names, so this import counts only where it is taken from this very module.
-    return frozenset({f"{file.language.module_word(file.path)}.{definition.name}"}) if triggers else triggers
+    return frozenset(f"{module}.{name}" for module in file.language.module_words(file.path) for name in triggers)
 
 
 def _pass_on_through_exports(edits: list[Edit], file: File) -> None:
     """Other files may know a changed definition by another name, as with `export default`."""
     exports = file.facts.scopes[file.facts.exports].members() if file.facts.exports is not None else ()
     for export in exports:
-        target = last_name(export.value) if isinstance(export.value, Name | Member | Module) else ""
-        outer = file.language.module_word(file.path) if export.name in _KNOWN_BY_FILE else export.name
-        for edit in edits if outer != target else ():
+        target = last_name(export.value)
+        for edit in edits if target != export.name else ():
             if target in edit.exposed:
-                edit.exposed |= {outer}
-                edit.triggers |= {outer}
+                edit.exposed |= _names_for(file, export) - {WILDCARD}

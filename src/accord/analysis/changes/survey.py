@@ -7,6 +7,7 @@ from functools import cached_property
 
 from accord.analysis.changes.delta import Delta, find_delta
 from accord.analysis.changes.edits import Edit
+from accord.analysis.changes.heirs import heirs_of
 from accord.analysis.changes.renames import Successors
 from accord.analysis.eligibility import objection_to_code, objection_to_file
 from accord.analysis.facts import CONSTRUCTOR, Kind
@@ -37,7 +38,7 @@ class Survey:
         self.base = Project(library, base)
         self._progress = progress
         self._tree = Project(library, side.commit)
-        self._changes = library.objects.diff(base, side.commit, renames=True)
+        self._changes = library.objects.diff_with_moves(base, side.commit)
 
     @cached_property
     def files(self) -> dict[str, ChangedFile]:
@@ -62,6 +63,9 @@ class Survey:
     @cached_property
     def edits(self) -> list[Edit]:
         edits = [edit for file in self.files.values() for edit in file.delta.edits]
+        for edit in (edit for edit in edits if edit.is_inherited):
+            if language := language_for(edit.path):
+                edit.exposed |= heirs_of(self.base, language, edit.owner.rpartition(".")[2])
         return edits + [self._module_edit(change) for change in self._departures if language_for(change.old_path)]
 
     @cached_property
@@ -114,11 +118,13 @@ class Survey:
     def _module_edit(self, change: Change) -> Edit:
         """The departure of a file, which breaks what imports it or its folder."""
         path, language = change.old_path, language_for(change.old_path)
-        name = language.module_word(path) if language else path
-        folders = [*self._vacated(path), *([posixpath.dirname(path)] if self._was_last_of_its_kind(path) else [])]
-        names = [name, *map(posixpath.basename, folders)]
-        words = frozenset(word for each in names for word in each.split(".") if word)
-        return Edit("remove", path, name, "", Kind.MODULE, 1, triggers=words, exposed=words)
+        emptied = [posixpath.dirname(path)] if self._was_last_of_its_kind(path) else []
+        names = [
+            *(language.module_words(path) if language else ()),
+            *map(posixpath.basename, self._vacated(path) + emptied),
+        ]
+        words = frozenset(word for name in names for word in (name, *name.split(".")) if word)
+        return Edit("remove", path, posixpath.basename(path), "", Kind.MODULE, 1, triggers=words, exposed=words)
 
     def _was_last_of_its_kind(self, path: str) -> bool:
         return not self._tree.files_in(posixpath.dirname(path), posixpath.splitext(path)[1])
@@ -130,8 +136,7 @@ class Survey:
         return self.library.remember("delta", identity, Delta, lambda: self._read_delta(change))
 
     def _read_delta(self, change: Change) -> Delta:
-        size = self.library.objects.size(change.new.oid) if change.new else 0
-        if change.new and (objection := objection_to_file(change.path, size)):
+        if change.new and (objection := objection_to_file(change.path, self.library.size(change.new))):
             return Delta(objection=objection)
         old, new = self.library.read(change.old), self.library.read(change.new)
         if change.new and not new:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import posixpath
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, ClassVar
 
@@ -34,9 +33,10 @@ class Language:
     runs_class_bodies: ClassVar[bool] = False  # A class body is code, which sees the members above it.
     isolates_modules: ClassVar[bool] = False  # A nested module does not see the names around it.
     hides_unexported: ClassVar[bool] = False
-    implicit_constructors: ClassVar[bool] = False  # A class that has no constructor takes no arguments.
+    has_subclasses: ClassVar[bool] = False  # And a class that has no constructor takes no arguments.
     inherits_constructors: ClassVar[bool] = True
     separates_statics: ClassVar[bool] = False  # Only a static member can be reached through its class.
+    rejects_unused_imports: ClassVar[bool] = False
     reexports: ClassVar[bool] = True  # A module can offer a name that another module defines.
     overloads: ClassVar[bool] = False  # Methods of one name and different parameters are different methods.
 
@@ -97,8 +97,10 @@ class Language:
         """Whether other files commonly reach this import, as they do a re-export."""
         return False
 
-    def module_word(self, path: str) -> str:
-        """What an import of this file ends with."""
-        folder, name = posixpath.split(path)
+    def module_words(self, path: str) -> set[str]:
+        """An import of this file has one of these words in it."""
+        *folders, name = path.split("/")
         stem = name.partition(".")[0]
-        return posixpath.basename(folder) if stem in self.index_stems else stem
+        if stem not in self.index_stems:
+            return {stem}
+        return {stem, ".", "..", *folders[-2 if folders[-1:] == ["src"] else -1 :]}

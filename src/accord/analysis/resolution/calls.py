@@ -53,7 +53,7 @@ def _constructors(resolver: Resolver, constructed: Type) -> Functions | None:
             return Functions((_with_parameters(ancestor.symbol, _field_parameters(resolver, ancestor)),))
         if not ancestor.file and resolver.language.may_inherit(ancestor, CONSTRUCTOR):
             return None
-    is_plain = resolver.language.implicit_constructors and not symbol.definition.decorators
+    is_plain = resolver.language.has_subclasses and not symbol.definition.decorators
     return Functions((_with_parameters(symbol, ()),)) if is_plain and constructed.kind is Kind.CLASS else None
 
 

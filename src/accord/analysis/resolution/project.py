@@ -17,6 +17,7 @@ from accord.analysis.languages import language_for
 from accord.analysis.languages.language import Language
 from accord.analysis.source import Source
 from accord.cache import Cache
+from accord.errors import AccordError
 from accord.git.objects import Entry, Objects
 from accord.syntax import grammar_for
 
@@ -72,10 +73,17 @@ class Library:
 
     def read(self, entry: Entry | None) -> Source | None:
         """None for anything but a text file of a readable size. Unlike `source`, this keeps nothing in memory."""
-        if not (entry and entry.is_file) or self.objects.size(entry.oid) > MAX_BYTES:
+        if not (entry and entry.is_file) or (size := self.size(entry)) is None or size > MAX_BYTES:
             return None
         content = self.objects.read(entry.oid)
         return None if is_binary(content) else Source(content)
+
+    def size(self, entry: Entry) -> int | None:
+        """None if the blob is absent, as it may be from a partial clone."""
+        try:
+            return self.objects.size(entry.oid)
+        except AccordError:
+            return None
 
     def file(self, path: str, source: Source | None) -> File | None:
         language, grammar = language_for(path), grammar_for(path)

@@ -6,11 +6,11 @@ from itertools import product
 
 from accord.analysis.changes.edits import Edit
 from accord.analysis.facts import WILDCARD, Kind, Trait
+from accord.analysis.resolution.project import Project
+from accord.analysis.resolution.resolver import Resolver
 from accord.analysis.resolution.values import Symbol
 from accord.analysis.results import Collision, Location, Severity
 from accord.analysis.view import View
-
-_NOUNS = {Kind.IMPORT: "import"}
 
 
 def find(ours: View, theirs: View) -> Iterator[Collision]:
@@ -18,7 +18,9 @@ def find(ours: View, theirs: View) -> Iterator[Collision]:
     own_edits, other_edits = _additions(ours), _additions(theirs)
     for key in sorted(own_edits.keys() & other_edits.keys()):
         for one, other in product(_arrivals(ours, theirs, own_edits[key]), _arrivals(theirs, ours, other_edits[key])):
-            if _share_a_namespace(one[0], other[0]) and (severity := one[0].file.language.clash(one[0], other[0])):
+            if _share_a_namespace(ours.merged, one[0], other[0]) and (
+                severity := one[0].file.language.clash(one[0], other[0])
+            ):
                 yield _describe(severity, one, other)
                 break
 
@@ -50,10 +52,19 @@ def _arrivals(view: View, other: View, edits: list[Edit]) -> Iterator[tuple[Symb
                 yield Symbol(merged, definition), place
 
 
-def _share_a_namespace(one: Symbol, other: Symbol) -> bool:
+def _share_a_namespace(project: Project, one: Symbol, other: Symbol) -> bool:
     if Trait.REPEATABLE in one.definition.traits | other.definition.traits:
         return False
-    return one.scope is other.scope or _namespace(one) == _namespace(other) is not None
+    if one.scope is other.scope:
+        return True
+    if _namespace(one) is None or _namespace(one) != _namespace(other):
+        return False
+    if not (one.scope.subject and other.scope.subject):
+        return True
+    # Two modules may each have a type of this name.
+    inference = project.once(Resolver, one.file.language).inference
+    first, second = (inference.evaluate_type(each.file, each.scope.subject) for each in (one, other))
+    return bool(first and second and first.file and first.is_same(second))
 
 
 def _namespace(symbol: Symbol) -> str | None:

@@ -47,7 +47,8 @@ def _severity(own: Use[Reference], before: Found, after: Missing) -> Severity | 
         library = origin.partition(".")[0]
         if own.file.language.reexports and any(doubt.partition(".")[0] == library for doubt in after.doubts):
             return Severity.MEDIUM
-    return own.type_severity
+    # Where nothing marks an override, the member that is gone may have been one.
+    return Severity.MEDIUM if before.receiver and not own.file.language.exact_overrides else own.type_severity
 
 
 def _doubts_before(own: Use[Reference]) -> frozenset[str]:

@@ -31,6 +31,7 @@ class Go(Language):
         _ any append bool byte cap clear close comparable complex copy delete error iota len make max min new panic
         print println recover rune string
     """)
+    rejects_unused_imports = True
     structural = True
     exact_overrides = True
     wrappers = words("*")
@@ -72,6 +73,8 @@ class Go(Language):
                     yield file, index
 
     def may_inherit(self, foreign: Type, name: str) -> bool:
+        if name[:1].islower():
+            return foreign.name == "?"
         return name == "Error" if foreign.name == "error" else foreign.name not in self.families
 
     def shared_namespace(self, path: str, facts: Facts, definition: Definition) -> str | None:
@@ -83,8 +86,8 @@ class Go(Language):
     def clash(self, one: Symbol, other: Symbol) -> Severity | None:
         return None if one.qualified in ("init", "_") or one.definition.name == "_" else Severity.HIGH
 
-    def module_word(self, path: str) -> str:
-        return ""  # An import names a folder, so a file can come and go unnoticed.
+    def module_words(self, path: str) -> set[str]:
+        return set()  # An import names a folder, so a file can come and go unnoticed.
 
 
 def _search(project: Project, folder: str, word: str, pattern: str) -> Iterator[File]:

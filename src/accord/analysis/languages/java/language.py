@@ -31,7 +31,7 @@ class Java(Language):
     sees_members = True
     overloads = True
     reexports = False
-    implicit_constructors = True
+    has_subclasses = True
     separates_statics = True
     inherits_constructors = False
     exact_overrides = True

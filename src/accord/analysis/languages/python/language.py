@@ -27,7 +27,7 @@ class Python(Language):
     universal_members = frozenset(dir(object)) | words("__dict__ __name__ __module__")
     hoists_locals = True
     runs_class_bodies = True
-    implicit_constructors = True
+    has_subclasses = True
     wrappers = words("ClassVar Final Annotated")
     containers = words("list List set Set frozenset Sequence Iterable Iterator Collection dict Dict Mapping deque")
     boxes = words("Awaitable Future Task")

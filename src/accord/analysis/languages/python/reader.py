@@ -377,7 +377,7 @@ class PythonReader(Reader):
             return self._super()
         items = parts(listed) if listed.type == "argument_list" else [listed]
         if items and ex.last_name(callee) == "patch":
-            self.keep(self._quoted_path(items[0], imports=True))
+            self.keep(self._patched(items[0]))
         if ex.last_name(callee) == "globals":
             self.facts.scopes[0].is_dynamic |= bool(
                 re.match(rb"\.update|\[[^]]*] *=[^=]", self.source[node.end_byte :][:80])
@@ -394,16 +394,23 @@ class PythonReader(Reader):
             return ex.Argument(self.read(field(node, "value")), self.at(node), self.text(field(node, "name")))
         return ex.Argument(self.read(node), self.at(node), spread=node.type.endswith("_splat"))
 
-    def _quoted_path(self, node: Node, imports: bool = False) -> Expr | None:
-        """A dotted name in a string: a forward reference, or with `imports` the target of `mock.patch`."""
+    def _patched(self, node: Node) -> Expr | None:
+        """The target of `mock.patch`, which is a dotted name in a string."""
         if not (quoted := _DOTTED_STRING.fullmatch(self.text(node))):
             return None
         head, *rest = quoted[2].split(".")
-        at = self.at(node) + 1
-        expr: ex.Reference = ex.Module(head, at) if imports else self.name_at(head, at)
+        expr: ex.Reference = ex.Module(head, self.at(node) + 1)
         for name in rest:
             expr = ex.Member(expr, name, expr.at + len(expr.name) + 1)
         return expr
+
+    def _forward_reference(self, string: Node) -> Expr | None:
+        content = child_of_type(string, "string_content")
+        root = self.grammar.parse(fragment := content.text or b"").root_node if content else None
+        if not content or not root or root.has_error:
+            return None
+        with self.reading(fragment, self.at(content)):
+            return self.read_type(first_part(first_part(root)))
 
     def read_type(self, node: Node | None) -> Expr | None:
         match node.type if node else None:
@@ -412,7 +419,7 @@ class PythonReader(Reader):
             case "none":
                 return ex.Builtin("None")
             case "string" if node:
-                return self._quoted_path(node)
+                return self._forward_reference(node)
             case "binary_operator" | "union_type":
                 return ex.Builtin("|", tuple(map(self.read_type, parts(node))))
             case "generic_type" | "subscript":
@@ -422,6 +429,9 @@ class PythonReader(Reader):
 
     def _generic(self, generic: Expr | None, items: list[Node]) -> Expr:
         name = ex.last_name(generic)
+        if name == "Annotated":
+            self.visit(*items[1:])
+            items = items[:1]
         if name == "Literal":
             self.visit(*items)
             return ex.Generic(generic, ())

@@ -15,6 +15,7 @@ from accord.analysis.results import Severity
 
 _IMPLEMENTS = r"^[ \t]*(?:unsafe )?impl\b[^{;]*\b%s\b(?![^{;]*\bfor\b)"
 _ALIASES = r"^(?:pub\S* )?type [^=;]*=\s*%s\b"
+_BLANKET = r"^[ \t]*%s(\w+)\b[^{;]*\bfor \1\b"
 _NAME = re.compile(r'^\[(?:package|lib)][^[]*?^name\s*=\s*"([^"]+)"', re.MULTILINE)
 _LIBRARY_PATH = re.compile(r'^\[lib][^[]*?^path\s*=\s*"([^"]+)"', re.MULTILINE)
 _LATER_EDITION = re.compile(r'^edition\b(?!\s*=\s*"2015")', re.MULTILINE)
@@ -116,6 +117,7 @@ class Rust(Language):
             if last_name(scope.subject) in names and _may_extend(resolver, file, scope, extended)
         ]
         yield from ((file, index) for _, file, index in sorted(blocks, key=lambda block: block[0]))  # Inherent first.
+        yield from project.once(_blanket_implementations, tuple(paths)) if extended.kind is Kind.CLASS else ()
 
     def may_inherit(self, foreign: Type, name: str) -> bool:
         return foreign.name not in _TRAITS_WITH_NO_SURPRISES
@@ -133,7 +135,7 @@ class Rust(Language):
     def shared_namespace(self, path: str, facts: Facts, definition: Definition) -> str | None:
         scope = facts.scopes[definition.scope]
         is_inherent = scope.layer is Layer.EXTENSION and not scope.bases and not scope.is_local
-        return f"{path} {scope.name} {spell(scope.subject)}" if is_inherent else None
+        return f"{_source_folder(path)} {last_name(scope.subject)} {scope.type_parameters}" if is_inherent else None
 
     def clash(self, one: Symbol, other: Symbol) -> Severity | None:
         kinds = {one.definition.kind, other.definition.kind}
@@ -153,6 +155,16 @@ class Rust(Language):
             or definition.name == WILDCARD
             or posixpath.basename(path) in ("mod.rs", "lib.rs", "main.rs")
         )
+
+
+def _blanket_implementations(project: Project, paths: tuple[str, ...]) -> list[tuple[File, int]]:
+    """Those of the form `impl<T> Trait for T`, which may apply to any type."""
+    return [
+        (file, index)
+        for file in project.files_matching(paths, "impl<", _BLANKET)
+        for index, scope in enumerate(file.facts.scopes)
+        if isinstance(scope.subject, Name) and scope.subject.name in file.facts.scopes[scope.parent or 0].definitions
+    ]
 
 
 def _may_extend(resolver: Resolver, file: File, block: Scope, extended: Type) -> bool:

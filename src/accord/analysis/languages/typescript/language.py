@@ -36,7 +36,7 @@ class TypeScript(Language):
     universal_members = words("apply bind call constructor hasOwnProperty prototype toLocaleString toString valueOf")
     hoists_locals = True
     hides_unexported = True
-    implicit_constructors = True
+    has_subclasses = True
     separates_statics = True
     structural = True
     complete_literals = True

@@ -123,6 +123,10 @@ class TypeScriptReader(TypeReader):
                 owner = self.define(statement, Kind.FUNCTION, name=name)
             self.read_function(value, owner)
             return
+        if value.type == "object" and name == WHOLE_MODULE:
+            with self.inside(self._exports):
+                self.define_properties(value)
+            return
         target = self.object_with_members(value, name) if value.type == "object" else self.read(value)
         with self.inside(self._exports):
             self.define(
