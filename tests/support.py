@@ -4,9 +4,11 @@ import contextlib
 import io
 import json
 import os
+import sqlite3
 import subprocess
 import sys
 import textwrap
+import time
 from typing import NamedTuple
 from unittest import mock
 
@@ -98,3 +100,46 @@ class Repo:
         """What a person sees."""
         reply = cli("-C", self.path, *arguments, **variables)
         return reply.stdout + reply.stderr
+
+    def branch(self, name, files, start="main", message=None):
+        """A worktree with one commit of its own."""
+        worktree = self.worktree(name, start)
+        worktree.commit(files, message or f"Work of {name}")
+        return worktree
+
+    def set_check(self, script, name="test"):
+        """A check that runs a shell script, and notes each run in the file that this returns."""
+        runs = self.path.parent / f"{name}.runs"
+        runs.touch()
+        assert self.accord("checks", "set", name, "--", "sh", "-c", f"echo >> {runs}; {script}").status == 0
+        return runs
+
+    def plan(self, agent, summary, *scopes, options=()):
+        scope_options = [f"--scope={scope}" for scope in scopes]
+        return self.accord("intent", "publish", "--agent", agent, "--summary", summary, *scope_options, *options).data
+
+    def inbox(self, agent):
+        return self.accord("coordinate", "inbox", "--agent", agent).data
+
+    def files_on(self, revision):
+        return set(self.git("ls-tree", "-r", "--name-only", revision).splitlines())
+
+    def sql(self, statement, *parameters):
+        """Reach into the store, to age it or to tamper with it."""
+        with contextlib.closing(sqlite3.connect(self.path / ".git/accord/accord.db")) as connection, connection:
+            return connection.execute(statement, parameters).fetchall()
+
+
+def count_runs(runs):
+    return len(runs.read_text().splitlines())
+
+
+def branches(results):
+    return [each["branch"] for each in results]
+
+
+def wait_until(condition, seconds=30):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)

@@ -35,6 +35,7 @@ class Operation:
         command: str,
         tool: str | None,
         positional: tuple[str, ...],
+        not_for_agents: tuple[str, ...],
         read_only: bool,
         is_yes: Callable[[Any], bool],
     ) -> None:
@@ -42,6 +43,7 @@ class Operation:
         self.command = command
         self.tool = tool
         self.positional = positional
+        self.not_for_agents = not_for_agents
         self.read_only = read_only
         self.is_yes = is_yes
 
@@ -119,13 +121,17 @@ def operation(
     *,
     tool: str | None = None,
     positional: tuple[str, ...] = (),
+    not_for_agents: tuple[str, ...] = (),
     read_only: bool = False,
     is_yes: Callable[[Any], bool] = lambda _result: True,
 ) -> Callable[[F], F]:
-    """Register a function. With no `tool`, agents are not offered it. A result that is not `is_yes` exits with 1."""
+    """Register a function. With no `tool`, agents are not offered it. A result that is not `is_yes` exits with 1.
+
+    The parameters that are `not_for_agents` are left out of its tool.
+    """
 
     def register(function: F) -> F:
-        REGISTRY[command] = Operation(function, command, tool, positional, read_only, is_yes)
+        REGISTRY[command] = Operation(function, command, tool, positional, not_for_agents, read_only, is_yes)
         return function
 
     return register

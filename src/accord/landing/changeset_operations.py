@@ -132,7 +132,11 @@ def get_changeset(context: Context, id: ChangesetId) -> Changeset:
 
 
 @operation(
-    "changeset validate", tool="run_verification", positional=("changeset_id",), is_yes=lambda result: result.passed
+    "changeset validate",
+    tool="run_verification",
+    not_for_agents=("rerun",),
+    positional=("changeset_id",),
+    is_yes=lambda result: result.passed,
 )
 def run_verification(
     context: Context,

@@ -57,7 +57,13 @@ class QueueStatus(Struct):
     recent: list[Entry]
 
 
-@operation("land", tool="land", positional=("sides",), is_yes=lambda outcome: not (outcome.rejected or outcome.queued))
+@operation(
+    "land",
+    tool="land",
+    positional=("sides",),
+    not_for_agents=("unverified", "reason"),
+    is_yes=lambda outcome: not (outcome.rejected or outcome.queued),
+)
 def land(
     context: Context,
     sides: Sides = [],
@@ -112,7 +118,12 @@ def retry(context: Context, side: QueuedSide, agent_id: AgentId = None) -> Outco
     return outcome
 
 
-@operation("queue run", tool="queue_run", is_yes=lambda outcome: not (outcome.rejected or outcome.queued))
+@operation(
+    "queue run",
+    tool="queue_run",
+    not_for_agents=("unattended",),
+    is_yes=lambda outcome: not (outcome.rejected or outcome.queued),
+)
 def queue_run(context: Context, unattended: bool = False) -> Outcome:
     """Work the queue, or wait for the process that is working it, until it is empty.
 

@@ -15,6 +15,8 @@ def input_schema(operation: Operation) -> dict[str, Any]:
     schema: dict[str, Any] = _flattened(root, definitions)
     for parameter in operation.parameters:
         schema["properties"][parameter.name]["description"] = operation.describe(parameter)
+    for name in operation.not_for_agents:
+        del schema["properties"][name]
     return schema
 
 

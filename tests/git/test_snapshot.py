@@ -1,0 +1,128 @@
+import os
+import subprocess
+
+import pytest
+
+from accord.git import snapshot
+from accord.git.repository import Repository
+from accord.git.scratch import Scratch
+
+from support import Repo
+
+
+@pytest.fixture
+def shoot(tmp_path):
+    """Snapshot a checkout, and give the snapshot with the files that it holds."""
+
+    def take(checkout):
+        repository = Repository(checkout.path)
+        scratch = Scratch(tmp_path / "cache", repository.common_dir)
+        worktree = next(each for each in repository.worktrees() if each.path == checkout.path)
+        taken = snapshot.take_snapshot(worktree, scratch)
+        git = scratch.enclose(repository.git)
+        names = git.run("ls-tree", "-r", "-z", "--name-only", taken.commit).split(b"\0")[:-1]
+        return taken, {os.fsdecode(name): git.run("show", f"{taken.commit}:{os.fsdecode(name)}") for name in names}
+
+    return take
+
+
+def git_folder(repo):
+    return {path: path.read_bytes() for path in (repo.path / ".git").rglob("*") if path.is_file()}
+
+
+def test_holds_what_is_committed_staged_edited_and_untracked(repo, shoot):
+    repo.commit({"kept": "1", "edited": "1", "deleted": "1", ".gitignore": "*.log"})
+    repo.write({"staged": "2"})
+    repo.git("add", "staged")
+    repo.write({"edited": "2", "deleted": None, "new/file": "2", "debug.log": "2"})
+    _, files = shoot(repo)
+    assert files == {".gitignore": b"*.log", "kept": b"1", "edited": b"2", "staged": b"2", "new/file": b"2"}
+
+
+def test_changes_nothing_in_the_repository_even_while_the_index_is_locked(repo, shoot):
+    repo.commit({"a": "1"})
+    repo.write({"a": "2", ".env": "SECRET=1"})
+    repo.git("config", "core.splitIndex", "true")
+    (repo.path / ".git/index.lock").touch()
+    before = git_folder(repo)
+    assert shoot(repo)[1][".env"] == b"SECRET=1"
+    assert git_folder(repo) == before
+
+
+def test_sees_each_edit_of_the_same_size_within_one_second(repo, shoot):
+    repo.commit({"a": "0"})
+    for digit in "12120":
+        repo.write({"a": digit})
+        assert shoot(repo)[1] == {"a": digit.encode()}
+
+
+def test_a_clean_worktree_is_its_head(repo, shoot):
+    head = repo.commit({"a": "1"})
+    assert shoot(repo)[0].commit == head
+
+
+def test_ignores_the_variables_that_a_hook_inherits(repo, shoot, monkeypatch):
+    other = repo.worktree("other")
+    other.write({"theirs": "1"})
+    repo.write({"ours": "1"})
+    monkeypatch.setenv("GIT_DIR", str(repo.path / ".git"))
+    monkeypatch.setenv("GIT_INDEX_FILE", str(repo.path / ".git/index"))
+    assert set(shoot(other)[1]) == {"theirs"}
+
+
+def test_runs_no_hook(repo, shoot):
+    hook = repo.path / ".git/hooks/post-index-change"
+    hook.write_text(f"#!/bin/sh\ntouch {repo.path}/../ran\n")
+    hook.chmod(0o755)
+    repo.write({"a": "1"})
+    shoot(repo)
+    assert not (repo.path.parent / "ran").exists()
+
+
+def test_sees_untracked_files_that_the_settings_hide(repo, shoot):
+    repo.git("config", "status.showUntrackedFiles", "no")
+    repo.write({"a": "1"})
+    assert set(shoot(repo)[1]) == {"a"}
+
+
+def test_takes_odd_names_and_a_file_that_became_a_folder(repo, shoot):
+    repo.commit({"was": "1"})
+    names = ["[id].ts", "new\nline", " space ", os.fsdecode(b"caf\xe9"), "-dash"]
+    repo.write({"was": None})
+    repo.write(dict.fromkeys([*names, "was/inner"], "1"))
+    assert set(shoot(repo)[1]) == {*names, "was/inner"}
+
+
+def test_leaves_out_and_reports_what_it_cannot_afford_or_see(repo, shoot, monkeypatch):
+    monkeypatch.setattr(snapshot, "MAX_UNTRACKED_FILES", 5)
+    repo.commit({"local.cfg": "1"})
+    repo.git("update-index", "--assume-unchanged", "local.cfg")
+    repo.write({"huge.bin": b"x" * (2**20 + 1), "mine.py": "1"} | {f"node_modules/{n}.js": "1" for n in range(9)})
+    subprocess.run(["git", "init", "--quiet", repo.path / "nested"], check=True)
+    taken, files = shoot(repo)
+    assert set(files) == {"local.cfg", "mine.py"}
+    assert set(taken.left_out) == {"huge.bin", "local.cfg", "node_modules/"}
+
+
+def test_keeps_what_lies_outside_a_sparse_cone(repo, shoot):
+    repo.commit({"in/a": "1", "out/b": "1"})
+    repo.git("sparse-checkout", "set", "in")
+    repo.write({"in/a": "2", "elsewhere/c": "3"})
+    taken, files = shoot(repo)
+    assert (files, taken.left_out) == ({"in/a": b"2", "out/b": b"1", "elsewhere/c": b"3"}, {})
+
+
+def test_recovers_from_a_damaged_cache(repo, shoot, tmp_path):
+    repo.commit({"a": "1"})
+    repo.write({"a": "2"})
+    shoot(repo)
+    for file in tmp_path.glob("cache/day-*/*/*"):
+        if file.is_file():
+            file.write_bytes(b"rubbish")
+    assert shoot(repo)[1] == {"a": b"2"}
+
+
+def test_works_with_sha256(tmp_path, shoot):
+    repo = Repo.create(tmp_path / "wide", "--object-format=sha256")
+    repo.write({"a": "1"})
+    assert len(shoot(repo)[0].commit) == 64

@@ -1,0 +1,36 @@
+import shlex
+
+import pytest
+
+
+def diagnoses(repo, subject):
+    return [each for each in repo.accord("doctor").data["diagnoses"] if each["subject"] == subject]
+
+
+@pytest.mark.parametrize(
+    ("files", "command"),
+    [
+        ({"go.mod": "module m"}, "go test ./..."),
+        ({"Cargo.toml": ""}, "cargo test"),
+        ({"package.json": '{"scripts": {"test": "node --test"}}', "yarn.lock": ""}, "yarn run test"),
+        ({"tests/test_it.py": ""}, "python3 -m pytest -q"),
+        ({"Makefile": "test:\n\ttrue\n"}, "make test"),
+    ],
+)
+def test_proposes_a_check_that_fits_as_a_command_that_works(repo, files, command):
+    repo.commit(files)
+    proposal = diagnoses(repo, "checks")[0]["hints"][0].partition(": accord ")[2]
+    assert repo.accord(*shlex.split(proposal)).data["run"] == command.split()
+
+
+def test_says_that_uncommitted_checks_do_not_count(repo):
+    repo.write({"accord.toml": '[checks]\ntest = "true"\n'})
+    assert "committed" in diagnoses(repo, "checks")[0]["hints"][0]
+
+
+def test_says_first_that_a_clean_checkout_lacks_an_ignored_folder(repo):
+    repo.commit({".gitignore": "node_modules\n", "package-lock.json": "{}"})
+    repo.write({"node_modules/.bin/jest": ""})
+    repo.accord("checks", "set", "test", "--", "node_modules/.bin/jest")
+    assert [each["level"] for each in diagnoses(repo, "checks")] == ["error", "warning"]
+    assert repo.accord("doctor").status == 1
