@@ -1,9 +1,9 @@
 """Each kind of edit that does not commute, or might not."""
 
 import pytest
+from mending.conflicts import versions
 
 from accord.mending.files import mend_file
-from mending.conflicts import versions
 
 PYTHON = {
     "one value changed two ways": "a = «1¦2¦3»\n",
@@ -16,6 +16,7 @@ PYTHON = {
     "a removal and a new remark": "«f()\n¦¦f()  # Careful.\n»x = 1\n",
     "a removal and a replacement": "x = [«1, ¦¦2, »3]\n",
     "a removal and a move": "«a()\n¦¦»b()\nc()\n«¦¦a()\n»",
+    "an addition beside a move": "«a()\n¦¦a()\nlog()\n»b()\nc()\n«¦a()\n¦»",
     "an addition amid a removal": "x = 1\n«a()\nb()\n¦¦a()\nc()\nb()\n»",
     "two functions of one name": "«def f():\n    return 1\n¦def f():\n    return 2\n»",
     "two functions of one name, apart": "«def f(): ...\n¦»x = 1\n«¦def f(a): ...\n»",
@@ -59,6 +60,7 @@ OTHERS = {
     ("a.rs", "two methods of one name"): "struct A;\n«impl A { fn f() {} }\n¦impl A { fn f(a: u8) {} }\n»",
     ("a.json", "two values for one key"): '{"a": 1«, "b": 2¦, "b": 3»}\n',
     ("a.toml", "a table and a dotted key"): "«t.a = 1\n¦»x = 1\n«¦[t]\nb = 2\n»",
+    ("a.toml", "a key for a table that was replaced"): "«[t]\na = 1\n¦[u]\nb = 2\n¦[t]\na = 1\nc = 3\n»",
     ("a.yml", "two values for one key"): "«b: 1\n¦»a: 1\n«¦b: 2\n»",
     ("CHANGELOG.md", "an entry for a section just released"): "## «Next¦1.1¦Next»\n\n- Old.\n«¦¦- New.\n»",
     ("package-lock.json", "a lock file"): '{"a": 1«, "b": 2¦, "c": 3»}\n',

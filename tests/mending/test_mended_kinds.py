@@ -1,9 +1,9 @@
 """Each kind of edit that commutes, with the exact bytes of the result."""
 
 import pytest
+from mending.conflicts import versions
 
 from accord.mending.files import mend_file
-from mending.conflicts import versions
 
 PYTHON = {
     "imports": "import os\n«import sys\n¦import json\n»\nx = 1\n",
@@ -56,7 +56,9 @@ PYTHON = {
     "arguments that go with new parameters": "def f(a«, b¦, c»): ...\n\n\nf(1«, 2¦, 3»)\n",
     "list elements": "x = [«0, ¦1, »2«, 3¦, 4»]\n",
     "tuple elements": "x = (1«,¦, 2¦, 3¦, 2, 3»)\n",
-    "a comma goes before a comment": "x = [\n    1«  # a¦,  # a\n    2  # b¦,  # a\n    3¦,  # a\n    2,  # b\n    3»\n]\n",
+    "a comma goes before a comment": (
+        "x = [\n    1«  # a¦,  # a\n    2  # b¦,  # a\n    3¦,  # a\n    2,  # b\n    3»\n]\n"
+    ),
     "dictionary keys": "x = {'a': 1«, 'b': 2¦, 'c': 3»}\n",
     "independent statements": "def f(self):\n    self.a = 1\n«    self.b = 2  # b\n¦    self.c = 3  # c\n»",
     "commented first statements": "def f():\n«    # One.\n    one()\n¦    # Two.\n    two()\n»    return 1  # last\n",
@@ -74,7 +76,8 @@ PYTHON = {
     "docstring paragraphs": 'def f():\n    """Do it.\n\n    Old.\n«\n    Ours.\n¦\n    Theirs.\n»    """\n',
     "paragraphs in a one-line docstring": '"""Do it.«¦\n\nOurs.\n¦\n\nTheirs.\n¦\n\nOurs.\n\nTheirs.\n»"""\n',
     "a docstring's list stays together": (
-        '"""Do it.\n\n:param a: A.\n«¦:param b: B.\n\nNew b.\n¦:param c: C.\n¦:param b: B.\n:param c: C.\n\nNew b.\n»"""\n'
+        '"""Do it.\n\n:param a: A.\n«¦:param b: B.\n\nNew b.\n¦:param c: C.\n'
+        '¦:param b: B.\n:param c: C.\n\nNew b.\n»"""\n'
     ),
     "separate lines of a string": 'x = """\n«a¦A¦a¦A»\n«b¦b¦B¦B»\n"""\n',
     "a file that both added": "«¦import os\n\na = 1\n¦import os\n\nb = 2\n¦import os\n\na = 1\n\nb = 2\n»",
@@ -96,11 +99,14 @@ TYPESCRIPT = {
     "destructured options": "function f({ a«, b = 1¦, c», ...rest }: P) {}\n",
 }
 JAVASCRIPT = {
-    "tests": "describe('x', () => {\n«  it('a', () => {\n    ok();\n  });\n¦  it('b', () => {\n    ok();\n  });\n»});\n",
+    "tests": (
+        "describe('x', () => {\n«  it('a', () => {\n    ok();\n  });\n¦  it('b', () => {\n    ok();\n  });\n»});\n"
+    ),
     "object keys": "module.exports = {\n  a«,\n  b: 1¦,\n  c() {}»\n};\n",
     "cases": "switch (x) {\n«  case 1:\n    return a;\n¦  case 2:\n    break;\n»  default:\n}\n",
     "a case stays above the one it falls into": (
-        "switch (x) {\n«¦  case 1:\n¦  case 2:\n    break;\n¦  case 2:\n    break;\n  case 1:\n»  case 3:\n    f();\n}\n"
+        "switch (x) {\n«¦  case 1:\n¦  case 2:\n    break;\n¦  case 2:\n"
+        "    break;\n  case 1:\n»  case 3:\n    f();\n}\n"
     ),
     "lines of a comment": "/**\n * @param a\n« * @param b\n¦ * @param c\n» */\nfunction f() {}\n",
     "attributes": "const x = <A a« b={1}¦ c='2'» />;\n",
@@ -118,15 +124,15 @@ GO = {
         package p
 
         func f() error {
-        «	a, err := g()
-        	if err != nil {
-        		return err
-        	}
-        ¦	b, err := h()
-        	if err != nil {
-        		return err
-        	}
-        »	return nil
+        «\ta, err := g()
+        \tif err != nil {
+        \t\treturn err
+        \t}
+        ¦\tb, err := h()
+        \tif err != nil {
+        \t\treturn err
+        \t}
+        »\treturn nil
         }
         """,
     "cases": "package p\n\nfunc f() {\n\tswitch x {\n«\tcase 1:\n\t\ta()\n¦\tcase 2:\n\t\tb()\n»\t}\n}\n",
@@ -143,6 +149,9 @@ RUST = {
     "an import that both made a group": "use m::«a¦{a, b}¦{a, c}¦{a, b, c}»;\n",
     "tests keep their attributes": "«#[test]\nfn a() {}\n\n¦#[test]\nfn b() {}\n\n»#[test]\nfn c() {}\n",
     "documented fields": "struct A {\n    a: u8,\n«    /// B.\n    #[x]\n    b: u8,\n¦    /// C.\n    c: u8,\n»}\n",
+    "parameters with several attributes": (
+        "fn f(\n    a: A,\n«    #[x]\n    #[y]\n    b: B,\n¦    #[x]\n    c: C,\n») {}\n"
+    ),
     "initialisers": "fn f() -> A {\n    A { a«, b: 1¦, c», ..d }\n}\n",
     "arms": "fn f() {\n    match x {\n«        A => 1,\n¦        B => 2,\n»        _ => 0,\n    }\n}\n",
     "derives": "#[derive(Debug«, Clone¦, serde::Serialize»)]\nstruct A;\n",
@@ -171,6 +180,9 @@ YAML = {
 }
 MARKDOWN = {
     "entries": "## Next\n\n«- Ours,\n  at length.\n¦- Theirs.\n»- Old.\n",
+    "a repeated line that one side moved": (
+        "«¦# B\n- Fix.\n¦¦# B\n- Fix.\n»# A\n«- Fix.\n¦¦- Fix.\n¦»- One.\n«¦¦- Two.\n¦- Two.\n»# Z\n- Fix.\n"
+    ),
     "one new section": "# Log\n\n«¦## Next\n\n- A.\n\n¦## Next\n\n- B.\n\n¦## Next\n\n- A.\n\n- B.\n\n»## 1.0\n",
     "an entry goes before a new section": "## Next\n- Old.\n«¦### Fixed\n- A.\n¦- B.\n¦- B.\n### Fixed\n- A.\n»",
 }

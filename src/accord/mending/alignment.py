@@ -7,6 +7,7 @@ from collections.abc import Callable, Hashable, Sequence
 from typing import TypeAlias
 
 from accord.mending.outline import Part
+from accord.mending.traits import has_fixed_place
 
 Pair: TypeAlias = tuple[Part, Part]
 Key: TypeAlias = Callable[[Part], Hashable]
@@ -14,7 +15,9 @@ Affinity: TypeAlias = Callable[[Part, Part], float]
 
 # Weighing every pair is quadratic. A longer stretch with no landmark counts as replaced, which is the safe reading.
 _MAX_PAIRS_WEIGHED = 2_500
-_UP_TO_BRACKET = re.compile(rb"[^({\[\n]*[({\[]")
+_EDIT_OVERLAP = 0.5
+_RENAME_OVERLAP = 0.75
+_UP_TO_BRACKET = re.compile(rb"[^({\[\n]+[({\[]")
 
 
 def align(old: Sequence[Part], new: Sequence[Part], affinity: Affinity, keys: Sequence[Key] = ()) -> list[Pair]:
@@ -46,17 +49,29 @@ def _identity(part: Part) -> Hashable:
 
 
 def _resemblance(old: Part, new: Part) -> float:
+    """How likely it is that one is an edit of the other, or 0 if it should count as new."""
     if old.kind != new.kind:
         return 0
     if old == new:
         return 2
-    shared = len(old.words & new.words)
-    score = (2 * shared + 1) / (len(old.words) + len(new.words) + 1)
+    score = _overlap(old.words, new.words)
     if old.names & new.names:
         return score + 0.5
-    has_fixed_place = old.parent is not None and old.parent.listing is None
-    grew_or_shrank = 2 * shared > min(len(old.words), len(new.words))
-    return score if has_fixed_place or grew_or_shrank or score >= 0.5 or _open_alike(old, new) else 0
+    return score if has_fixed_place(old) or _could_be_edit(old, new) else 0
+
+
+def _could_be_edit(old: Part, new: Part) -> bool:
+    if old.names and new.names:
+        names = old.names | new.names
+        return _overlap(old.words - names, new.words - names) >= _RENAME_OVERLAP
+    smaller = min(len(old.words), len(new.words))
+    grew_or_shrank = not smaller or 2 * len(old.words & new.words) > smaller
+    return grew_or_shrank or _overlap(old.words, new.words) >= _EDIT_OVERLAP or _open_alike(old, new)
+
+
+def _overlap(old: frozenset[bytes], new: frozenset[bytes]) -> float:
+    """The share of words in common, nudged so that it is never 0."""
+    return (2 * len(old & new) + 1) / (len(old) + len(new) + 1)
 
 
 def _open_alike(old: Part, new: Part) -> bool:

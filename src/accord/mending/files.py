@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from accord.mending.additions import ConflictError
 from accord.mending.merging import merge_outlines
 from accord.mending.notes import Notes
 from accord.mending.outline import UnreadableError, read_outline
 from accord.mending.proof.survival import UnprovenError
 from accord.mending.proof.verdict import prove
+from accord.mending.versions import ConflictError
 from accord.paths import is_lock_file
 
 

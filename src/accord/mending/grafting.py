@@ -3,15 +3,19 @@
 from collections.abc import Iterator, Sequence
 
 from accord.mending.outline import Part
+from accord.mending.traits import is_token
+
+_MAX_REPLACEMENTS = 100  # Each is searched for each edit.
 
 
 def graft(base: Part, edited: Part, replacements: Sequence[Part]) -> tuple[Part, bytes] | None:
     """The replacement that holds the one intact copy of the edited code, and its text with the edit made."""
+    if len(replacements) > _MAX_REPLACEMENTS:
+        return None
     for old, new in _narrowing(base, edited):
-        if not old.children or old.kind in old.language.literals:
+        if is_token(old):
             break  # A lone token could have come from anywhere.
-        first_line = old.text.partition(b"\n")[0].rstrip()
-        copies = [(host, part) for host in replacements for part in host.containing(first_line) if part == old]
+        copies = [(host, copy) for host in replacements for copy in host.copies_of(old)]
         if len(copies) > 1:
             break
         for host, copy in copies:

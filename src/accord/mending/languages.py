@@ -1,5 +1,6 @@
 """What mending knows of each language, as data about the kinds of node in its grammar."""
 
+import re
 from collections.abc import Mapping
 from enum import Enum, auto
 from typing import NamedTuple
@@ -21,7 +22,7 @@ class Listing(NamedTuple):
     noun: str
     role: Role = Role.MEMBERS
     separator: bytes = b""
-    # Where both add, lower ranks go first. An element is ranked by its kind or a child's, and is otherwise 0.
+    # Where both add, lower ranks go first. Most kinds rank 0. A parameter may rank by a child's kind.
     ranks: Mapping[str, int] = {}
 
 
@@ -70,6 +71,8 @@ class Language(NamedTuple):
     unbracketed: frozenset[str] = _kinds()
     # Lists that the grammar leaves as loose tokens.
     unparsed: frozenset[str] = _kinds()
+    # Valid code that the grammar skips as an error. It is kept, as a comment is.
+    misread: re.Pattern[bytes] | None = None
     # Whether a call may leave arguments out. If not, an argument can only be added along with its parameter.
     optional_arguments: bool = False
 
@@ -103,7 +106,7 @@ PYTHON = Language(
         **_each("import_from_statement future_import_statement", _IMPORTS),
         "dictionary": _KEYS,
         "parameters": _parameters(
-            {"=": 1, "keyword_separator": 2, "list_splat_pattern": 2, "dictionary_splat_pattern": 3}
+            {"'='": 1, "keyword_separator": 2, "list_splat_pattern": 2, "dictionary_splat_pattern": 3}
         ),
         "argument_list": _arguments(keyword_argument=1, dictionary_splat=2),
     },
@@ -146,7 +149,7 @@ SCRIPT = Language(
         "enum_body": _VARIANTS,
         "union_type": Listing("variants", separator=b"|"),
         "switch_body": Listing("cases", ranks={"switch_default": 1}),
-        "formal_parameters": _parameters({"=": 1, "?": 1, "rest_pattern": 2}),
+        "formal_parameters": _parameters({"'='": 1, "'?'": 1, "rest_pattern": 2}),
         "arguments": _arguments(),
     },
     named_by={
@@ -279,6 +282,7 @@ RUST = Language(
     literals=_kinds("string_literal raw_string_literal"),
     prefixes=_kinds("attribute_item"),
     unparsed=_kinds("token_tree"),
+    misread=re.compile(rb"(?s)#\[.*\]"),  # The grammar allows a parameter only one attribute.
 )
 
 JSON = Language(

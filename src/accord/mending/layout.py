@@ -1,26 +1,10 @@
 """Write merged children out, with the white space and separators that the two sides gave them."""
 
 from itertools import pairwise
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from accord.mending.outline import Part
-
-T = TypeVar("T")
-
-
-class Versions(NamedTuple):
-    """One thing as the base and the two sides have it, if they do."""
-
-    base: Part | None = None
-    ours: Part | None = None
-    theirs: Part | None = None
-
-    @property
-    def part(self) -> Part:
-        """A side's version, ours if there is one."""
-        part = self.ours or self.theirs
-        assert part is not None
-        return part
+from accord.mending.versions import Versions, prefer_changed
 
 
 class Placed(NamedTuple):
@@ -29,11 +13,6 @@ class Placed(NamedTuple):
     versions: Versions
     text: bytes
     remark: bytes
-
-
-def prefer_changed(base: T | None, ours: T, theirs: T) -> T:
-    """For layout, which needs no agreement: the side that changed it, and ours if both did."""
-    return theirs if ours == base else ours
 
 
 def write_children(parent: Versions, children: list[Placed]) -> bytes:
@@ -66,11 +45,7 @@ def _own_separator(child: Versions) -> bytes:
 
 
 def _has_trailing_separator(parent: Part | None) -> bool:
-    return parent is not None and any(element.separator for element in _elements(parent)[-1:])
-
-
-def _elements(parent: Part) -> list[Part]:
-    return [child for child in parent.children if child.is_element]
+    return parent is not None and any(element.separator for element in parent.elements[-1:])
 
 
 def _restacked_gap(parent: Versions) -> bytes:
@@ -78,10 +53,10 @@ def _restacked_gap(parent: Versions) -> bytes:
     listing = parent.part.listing
     if parent.base is None or listing is None or not listing.separator:
         return b""
-    if any(b"\n" in element.gap for element in _elements(parent.base)[1:]):
+    if any(b"\n" in element.gap for element in parent.base.elements[1:]):
         return b""
     for side in filter(None, (parent.ours, parent.theirs)):
-        gaps = [element.gap for element in _elements(side)[-2:]]
+        gaps = [element.gap for element in side.elements[-2:]]
         if gaps and all(b"\n" in gap for gap in gaps):
             return gaps[-1][len(gaps[-1].rstrip(b" \t")) - len(_newline(side)) :]
     return b""
@@ -104,7 +79,7 @@ def _gap(before: Versions, after: Versions, restacked: bytes) -> bytes:
 
 def _new_gap(before: Part, after: Part) -> bytes:
     """The gap between two parts that were neighbours on neither side."""
-    following, preceding = _neighbour(before, 1), _neighbour(after, -1)
+    following, preceding = before.neighbour(1), after.neighbour(-1)
     if following and not _is_content(before):
         return following.gap
     gaps = [after.gap] if preceding and _is_content(preceding) else []
@@ -116,11 +91,6 @@ def _new_gap(before: Part, after: Part) -> bytes:
     # The wider gap is the one that set a group apart from its neighbour, and these two are within the group.
     breaks = min((gap.count(b"\n") for gap in gaps), default=1)
     return _newline(after) * max(breaks, 1) + after.indentation
-
-
-def _neighbour(part: Part, step: int) -> Part | None:
-    siblings = part.parent.children if part.parent else []
-    return siblings[part.index + step] if 0 <= part.index + step < len(siblings) else None
 
 
 def _is_content(part: Part) -> bool:

@@ -1,16 +1,16 @@
 """The three-way merge of outlines. It proposes a result, and only the proof accepts one."""
 
-from collections.abc import Iterator
-from itertools import pairwise
+from collections import defaultdict
 from typing import Literal, NamedTuple
 
-from accord.mending.additions import ConflictError, combine, is_one_of_a_kind
+from accord.mending.additions import combine, without_repeats
 from accord.mending.alignment import match_children
 from accord.mending.grafting import graft
-from accord.mending.languages import Role
-from accord.mending.layout import Placed, Versions, prefer_changed, write_children
+from accord.mending.layout import Placed, write_children
 from accord.mending.notes import Notes
 from accord.mending.outline import Part
+from accord.mending.traits import is_step
+from accord.mending.versions import ConflictError, Versions, prefer_changed
 
 Side = Literal["ours", "theirs"]
 
@@ -62,9 +62,10 @@ class _ChildMerge:
         self.listing = ours.listing
         self.notes = notes
         self.base = base.children if base else []
-        self.kept: dict[Side, dict[int, Part]] = {}
-        self.hunks: list[Hunk] = []
-        self.grafts: dict[int, bytes] = {}
+        self.kept: dict[Side, dict[int, Part]] = {}  # What each of the base's children became, by its index.
+        self.added: dict[Side, set[Part]] = {"ours": set(), "theirs": set()}
+        self.hunks: defaultdict[tuple[int, int], list[Hunk]] = defaultdict(list)
+        self.grafts: dict[int, bytes] = {}  # New text for an added part, by its id.
         self._compare("ours", ours)
         self._compare("theirs", theirs)
 
@@ -74,47 +75,44 @@ class _ChildMerge:
         start = side_start = 0
         for end, side_end in [*((old.index, new.index) for old, new in pairs), (len(self.base), len(parent.children))]:
             if end > start or side_end > side_start:
-                self.hunks.append(Hunk(start, end, side, parent.children[side_start:side_end]))
+                parts = parent.children[side_start:side_end]
+                self.hunks[start, end].append(Hunk(start, end, side, parts))
+                self.added[side].update(parts)
             start, side_start = end + 1, side_end + 1
 
     def run(self) -> bytes:
-        children: list[Versions] = []
-        position = 0
-        for cluster in self._clusters():
-            children += self._kept_by_both(position, cluster[0].start)
-            children += self._resolve(cluster)
-            position = max(hunk.end for hunk in cluster)
-        children += self._kept_by_both(position, len(self.base))
+        children = self._merged_children()
         if self.parent.part.kind in self.parent.part.language.formulas:
             _require_one_changed(children)
-        text = write_children(self.parent, [self._place(child) for child in self._without_repeats(children)])
+        if self.listing:
+            children = without_repeats(children, self.listing)
+        text = write_children(self.parent, [self._place(child) for child in children])
         self.notes.record(self.parent, children)
         return text
+
+    def _merged_children(self) -> list[Versions]:
+        children: list[Versions] = []
+        position = 0
+        # Spans that only touch do not conflict: the base settles their order.
+        for (start, end), hunks in sorted(self.hunks.items()):
+            if start < position:
+                raise ConflictError("the sides changed spans that overlap")
+            children += self._kept_by_both(position, start) + self._resolve(hunks)
+            position = end
+        return children + self._kept_by_both(position, len(self.base))
 
     def _kept_by_both(self, start: int, end: int) -> list[Versions]:
         return [Versions(self.base[at], self.kept["ours"][at], self.kept["theirs"][at]) for at in range(start, end)]
 
-    def _clusters(self) -> Iterator[list[Hunk]]:
-        """Hunks that overlap, or that add at one place. Those that only touch have their order settled by the base."""
-        cluster: list[Hunk] = []
-        end = 0
-        for hunk in sorted(self.hunks, key=lambda hunk: (hunk.start, hunk.end)):
-            if cluster and hunk.start >= end and (hunk.start, hunk.end) != (cluster[-1].start, cluster[-1].end):
-                yield cluster
-                cluster = []
-            cluster.append(hunk)
-            end = max(end, hunk.end)
-        if cluster:
-            yield cluster
-
-    def _resolve(self, cluster: list[Hunk]) -> list[Versions]:
-        for hunk in cluster:
+    def _resolve(self, hunks: list[Hunk]) -> list[Versions]:
+        """What goes in one span of the base, which one side changed or both did."""
+        for hunk in hunks:
             self._carry_edits_into(hunk)
-            self._require_subject(hunk)
-        ours, theirs = ([part for hunk in cluster if hunk.side == side for part in hunk.parts] for side in self.kept)
-        combined = combine(ours, theirs, self.listing)
-        overlaps = len(cluster) > 1 and any(hunk.end > hunk.start for hunk in cluster)
-        if overlaps and not _is_same_edit(cluster, combined):
+            self._require_neighbours(hunk)
+        added = {hunk.side: hunk.parts for hunk in hunks}
+        combined = combine(added.get("ours", []), added.get("theirs", []), self.listing)
+        both_replaced = len(hunks) > 1 and hunks[0].end > hunks[0].start
+        if both_replaced and combined and not any(child.ours and child.theirs for child in combined):
             raise ConflictError("the sides replaced one thing in different ways")
         return combined
 
@@ -128,31 +126,14 @@ class _ChildMerge:
                     raise ConflictError("one side removed what the other edited")
                 self.grafts[id(grafted[0])] = grafted[1]
 
-    def _require_subject(self, hunk: Hunk) -> None:
-        """A new comment needs the code that it is about."""
-        follows = self.base[hunk.end : hunk.end + 1]
-        if hunk.parts and hunk.parts[-1].is_comment and follows and hunk.end not in self.kept[hunk.other_side]:
+    def _require_neighbours(self, hunk: Hunk) -> None:
+        """A new comment needs the code that it is about, and a new statement needs to know where it stands."""
+        other = hunk.other_side
+        gone = [at for at in (hunk.start - 1, hunk.end) if 0 <= at < len(self.base) and at not in self.kept[other]]
+        if hunk.parts and hunk.parts[-1].is_comment and hunk.end in gone:
             raise ConflictError("one side commented on what the other removed")
-
-    def _without_repeats(self, children: list[Versions]) -> list[Versions]:
-        """Drop their copy of what both sides added at different places."""
-        if self.listing is None or self.listing.role is Role.PROSE:
-            return children
-        is_ordered, declarations = self.listing.role is Role.STATEMENTS, self.parent.part.language.declarations
-        our_additions = {child.ours for child in children if child.ours and not child.theirs}
-        our_sequels = {after.ours for before, after in pairwise(children) if not before.theirs and not after.theirs}
-        kept: list[Versions] = []
-        for child in children:
-            if child.ours or child.part.is_comment or child.part not in our_additions:
-                kept.append(child)
-            elif is_one_of_a_kind(child.part) and (not is_ordered or child.part.kind in declarations):
-                while kept and not kept[-1].ours and kept[-1].part.is_comment and kept[-1].part in our_additions:
-                    kept.pop()
-            elif is_ordered and child.part in our_sequels and kept and not kept[-1].ours:
-                kept.append(child)  # Each copy follows a step of its own side's, as a check for an error does.
-            else:
-                raise ConflictError("both sides added something that may be meant once or twice")
-        return kept
+        if any(self.base[at] in self.added[other] for at in gone) and any(map(is_step, hunk.parts)):
+            raise ConflictError("one side added a statement beside one that the other moved")
 
     def _place(self, child: Versions) -> Placed:
         base, ours, theirs = child
@@ -162,13 +143,6 @@ class _ChildMerge:
         if len({remark.strip() for remark in remarks}) == 3:
             raise ConflictError("both sides changed one comment")
         return Placed(child, _merge(base, ours, theirs, self.notes), prefer_changed(*remarks))
-
-
-def _is_same_edit(cluster: list[Hunk], combined: list[Versions]) -> bool:
-    """Whether both sides removed the same children, and agree on at least part of what takes their place."""
-    if len({(hunk.start, hunk.end) for hunk in cluster}) > 1:
-        return False
-    return not combined or any(child.ours and child.theirs for child in combined)
 
 
 def _require_one_changed(children: list[Versions]) -> None:

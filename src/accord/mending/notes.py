@@ -1,7 +1,8 @@
 """Say what was mended, in a few words for each place."""
 
-from accord.mending.layout import Versions
-from accord.mending.outline import Part, callee
+from accord.mending.outline import Part
+from accord.mending.traits import callee, plain_name
+from accord.mending.versions import Versions
 
 _MAX_NAME = 60
 
@@ -36,5 +37,5 @@ def _place(part: Part) -> str:
     name = callee(part) or next((min(each.names) for each in part.lineage() if len(each.names) == 1), b"")
     if not name:
         return "the file"
-    words = name.partition(b"(")[0].decode(errors="replace").split()
+    words = plain_name(name).decode(errors="replace").split()
     return f"`{' '.join(words)[:_MAX_NAME]}`"

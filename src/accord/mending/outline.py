@@ -9,21 +9,24 @@ from __future__ import annotations
 
 import re
 from codecs import BOM_UTF8
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
 
 from tree_sitter import Node
 
-from accord.mending.languages import BY_GRAMMAR, PROSE, Language, Listing, Role
+from accord.mending.languages import BY_GRAMMAR, PROSE, Language, Listing
 from accord.mending.names import declared_names
+from accord.mending.nodes import code_children, code_end, has_open_edge, is_valid
 from accord.paths import is_changelog
 from accord.syntax import grammar_for
 
 MAX_BYTES = 1_000_000
 MAX_DEPTH = 100
+MAX_INDENTATION = 120  # The scanners for Python and YAML overrun a buffer, and crash, at a few hundred levels.
 
+_DEEP_INDENTATION = re.compile(rb"(?<![^\r\n])(?:[ \t]|[-?:](?=[ \t])){%d}" % MAX_INDENTATION)
 _CONTENT = re.compile(rb"(?:\xef\xbb\xbf)?\s*")
 _COMMENT = re.compile(rb"/\*(?s:.*?)\*/|\S(?:[^\r\n]*\S)?")
 _END_OF_LINE_COMMENT = re.compile(rb"[ \t]*(?!/\*)[^\s](?:[^\r\n]*\S)?|[ \t]*/\*[^\r\n]*\*/(?=[ \t]*\r?\n)")
@@ -32,8 +35,6 @@ _VERBATIM_LINE = re.compile(rb"[^\n]*\n|[^\n]+")
 _FENCES = re.compile(rb"""(?s)([rRuU]?\"\"\"|[rRuU]?'''|/\*+)(.*)(\"\"\"|'''|\*/)""")
 _WORD = re.compile(rb"[\w\x80-\xff]+")
 _LAYOUT = b" \t\r\n,"
-_MAX_NAME = 200
-_CONSTRUCTORS = (b"__init__", b"constructor")
 
 
 class UnreadableError(Exception):
@@ -46,7 +47,7 @@ class Part:
 
     source: bytes
     language: Language
-    kind: str
+    kind: str  # The grammar's name for it, which is quoted for a keyword or a mark.
     start: int
     end: int
     nodes: Sequence[Node] = ()  # Its prefixes, if any, and then its own node. Comments and lines have none.
@@ -72,6 +73,10 @@ class Part:
     @cached_property
     def text(self) -> bytes:
         return self.source[self.start : self.end]
+
+    @property
+    def first_line(self) -> bytes:
+        return self.text.partition(b"\n")[0].rstrip()
 
     @cached_property
     def words(self) -> frozenset[bytes]:
@@ -116,6 +121,10 @@ class Part:
             position = child.end + len(child.separator) + len(child.remark)
         return children
 
+    @property
+    def elements(self) -> list[Part]:
+        return [child for child in self.children if child.is_element]
+
     def child(self, kind: str, start: int, end: int, nodes: Sequence[Node] = ()) -> Part:
         return Part(self.source, self.language, kind, start, end, nodes, self, self.depth + 1)
 
@@ -126,12 +135,20 @@ class Part:
             yield part
             part = part.parent
 
-    def containing(self, needle: bytes) -> Iterator[Part]:
-        """Itself and each part below it, as far as their text holds the needle."""
-        if needle in self.text:
+    def walk(self, is_promising: Callable[[Part], bool]) -> Iterator[Part]:
+        """Itself and the parts below it, for as long as they are promising."""
+        if is_promising(self):
             yield self
             for child in self.children:
-                yield from child.containing(needle)
+                yield from child.walk(is_promising)
+
+    def copies_of(self, original: Part) -> Iterator[Part]:
+        first_line = original.first_line
+        return (part for part in self.walk(lambda part: first_line in part.text) if part == original)
+
+    def neighbour(self, step: int) -> Part | None:
+        siblings = self.parent.children if self.parent else []
+        return siblings[self.index + step] if 0 <= self.index + step < len(siblings) else None
 
 
 def read_outline(source: bytes, path: str) -> Part:
@@ -141,10 +158,13 @@ def read_outline(source: bytes, path: str) -> Part:
     start = _matched_end(_CONTENT, source, 0, len(source))
     end = max(start, len(source.rstrip()))
     if grammar := grammar_for(path):
+        language = BY_GRAMMAR[grammar.name]
+        if language.unbracketed and _DEEP_INDENTATION.search(source):
+            raise UnreadableError(f"indented by {MAX_INDENTATION} columns or more")
         root = grammar.parse(source + b"\n").root_node  # Some grammars need the last line to end.
-        if root.has_error:
+        if not is_valid(root, language):
             raise UnreadableError("does not parse")
-        return Part(source, BY_GRAMMAR[grammar.name], root.type, start, end, [root])
+        return Part(source, language, root.type, start, end, [root])
     if is_changelog(path) and b"\0" not in source:
         return Part(source, Language(), "changelog", start, end)
     raise UnreadableError("in no known language")
@@ -179,17 +199,17 @@ def _code(parent: Part) -> Iterator[Part]:
     position = parent.start
     for part, limit in zip(parts, [*(part.start for part in parts[1:]), parent.end], strict=True):
         comments = _comments(parent, position, part.start)
-        if comments and _has_open_edge(part, 0):
+        if comments and has_open_edge(part.nodes[0], 0, parent.language):
             part.start = comments[0].start
         else:
             yield from comments
         yield part
-        code_end = part.end + len(part.separator)
-        position = _matched_end(_END_OF_LINE_COMMENT, parent.source, code_end, limit)
-        if position > code_end and not part.separator and _has_open_edge(part, -1):
+        remark_start = part.end + len(part.separator)
+        position = _matched_end(_END_OF_LINE_COMMENT, parent.source, remark_start, limit)
+        if position > remark_start and not part.separator and has_open_edge(part.nodes[-1], -1, parent.language):
             part.end = position
         else:
-            part.remark = parent.source[code_end:position]
+            part.remark = parent.source[remark_start:position]
     yield from _comments(parent, position, parent.end)
 
 
@@ -197,47 +217,19 @@ def _comments(parent: Part, start: int, end: int) -> list[Part]:
     return [parent.child("comment", *match.span()) for match in _COMMENT.finditer(parent.source, start, end)]
 
 
-def _has_open_edge(part: Part, edge: int) -> bool:
-    """Whether it begins (0) or ends (-1) with a list that has no bracket there."""
-    nodes = [part.nodes[edge]]
-    while nodes and nodes[edge].type not in part.language.unbracketed:
-        nodes = _code_children(nodes[edge])
-    return bool(nodes) and _code_children(nodes[edge])[edge].is_named
-
-
-def _code_children(node: Node) -> list[Node]:
-    return list(filter(_is_code, node.children))
-
-
-def _is_code(node: Node) -> bool:
-    return not node.is_extra and node.end_byte > node.start_byte
-
-
 def _part(parent: Part, nodes: list[Node]) -> Part:
     language, last = parent.language, nodes[-1]
-    text = parent.source[nodes[0].start_byte : _code_end(last, language)].rstrip()
+    text = parent.source[nodes[0].start_byte : code_end(last, language)].rstrip()
     end = nodes[0].start_byte + len(text)
     start = end - len(text.lstrip())
     if last.type in language.wrappers and (wrapped := last.child_by_field_name(language.wrappers[last.type])):
-        nodes, last = [*nodes[:-1], *_code_children(last)], wrapped
+        nodes, last = [*nodes[:-1], *code_children(last, language)], wrapped
     kind = last.type if last.is_named else f"'{last.type}'"
     if parent.kind in language.unparsed and len(nodes) > 1:
         kind = "tokens"
     elif kind == "string" and parent.kind == "expression_statement" and _FENCES.fullmatch(text):
         kind = "docstring"
     return parent.child(kind, start, end, nodes)
-
-
-def _code_end(node: Node, language: Language) -> int:
-    """Grammars let a node swallow the comments after it, though they are more often about what comes next."""
-    while node.child_count and node.type not in language.literals:
-        last: Node | None = node.child(node.child_count - 1)
-        while last and not _is_code(last):
-            last = last.prev_sibling
-        if last is None:
-            break
-        node = last
-    return node.end_byte
 
 
 def _groups(parent: Part) -> Iterator[list[Node]]:
@@ -248,7 +240,7 @@ def _groups(parent: Part) -> Iterator[list[Node]]:
         yield from ([node] for node in parent.nodes)
         return
     yield from ([prefix] for prefix in parent.nodes[:-1])
-    nodes = _flattened(parent.nodes[-1], parent)
+    nodes = code_children(parent.nodes[-1], parent.language)
     if parent.kind in parent.language.unparsed:
         runs = groupby(nodes[1:-1], key=lambda node: node.type == ",")
         yield from (nodes[:1], *(list(run) for _, run in runs), nodes[-1:])
@@ -259,20 +251,6 @@ def _groups(parent: Part) -> Iterator[list[Node]]:
         if not (parent.listing and node.type in parent.language.prefixes) or node is nodes[-1]:
             yield group
             group = []
-
-
-def _flattened(node: Node, parent: Part) -> list[Node]:
-    found, pending = [], _code_children(node)[::-1]
-    while pending:
-        child = pending.pop()
-        # A transparent list, such as a union, is dissolved only into another of its kind.
-        if child.type in parent.language.transparent and (
-            child.type == node.type or child.type not in parent.language.listings
-        ):
-            pending += _code_children(child)[::-1]
-        elif child.child_count or (child.text or b"").strip():
-            found.append(child)
-    return found
 
 
 def _attach_separators(parent: Part, parts: list[Part]) -> list[Part]:
@@ -286,25 +264,3 @@ def _attach_separators(parent: Part, parts: list[Part]) -> list[Part]:
         else:
             kept.append(part)
     return kept
-
-
-def heading_level(line: Part) -> int:
-    """1 for the greatest kind of heading in Markdown, reStructuredText or AsciiDoc, and 0 for other lines."""
-    if line.parent is None or line.parent.kind != "changelog":
-        return 0
-    if b"\n" in line.text:
-        return b"=-~^".index(line.text[-1]) + 1
-    marks = re.match(rb"(#+|=+) ", line.text)
-    return len(marks[1]) if marks else 0
-
-
-def callee(part: Part) -> bytes:
-    """For a list of parameters or arguments, the last word of the name that the function is called by."""
-    if part.parent is None or part.listing is None or part.listing.role not in (Role.PARAMETERS, Role.ARGUMENTS):
-        return b""
-    if part.listing.role is Role.ARGUMENTS:
-        called = part.source[max(part.parent.start, part.start - _MAX_NAME) : part.start]
-    else:
-        owners = (min(each.names).partition(b"(")[0] for each in part.parent.lineage() if each.names)
-        called = next((name for name in owners if name not in _CONSTRUCTORS), b"")
-    return b"".join(_WORD.findall(called)[-1:])

@@ -12,6 +12,7 @@ from itertools import accumulate, product
 from typing import NamedTuple
 
 from accord.mending.outline import Part
+from accord.mending.traits import is_token
 
 _CANDIDATES = 2
 _MAX_STEPS = 500_000
@@ -29,6 +30,15 @@ class Blend(NamedTuple):
     theirs: Part
     merged: Part
 
+    @property
+    def sides(self) -> tuple[Part, Part]:
+        return self.ours, self.theirs
+
+    @property
+    def children(self) -> list[list[Part]]:
+        """Each version's."""
+        return [part.children if part else [] for part in self]
+
 
 def prove_survival(base: Part, ours: Part, theirs: Part, merged: Part) -> list[Blend]:
     """The parts that blend both sides' edits."""
@@ -41,8 +51,16 @@ def prove_survival(base: Part, ours: Part, theirs: Part, merged: Part) -> list[B
 class _Search:
     def __init__(self) -> None:
         self._steps = 0
+        self._refuted: set[Blend] = set()
 
     def explain(self, blend: Blend) -> list[Blend] | None:
+        """It and the blends within it, or None if its result is not the merge of its other versions."""
+        blends = None if blend in self._refuted else self._explain(blend)
+        if blends is None:
+            self._refuted.add(blend)
+        return blends
+
+    def _explain(self, blend: Blend) -> list[Blend] | None:
         base, ours, theirs, merged = blend
         self._spend(1 + len(merged.text) // 1000)
         if base in (ours, theirs) or ours == theirs:
@@ -52,7 +70,7 @@ class _Search:
         return [] if _is_carried_over(blend) else None
 
     def _explain_children(self, parent: Blend) -> list[Blend] | None:
-        siblings = _Siblings(*map(_contents, parent))
+        siblings = _Siblings(*map(_with_remarks, parent.children))
         blends: list[Blend] = []
         while missing := siblings.next_missing():
             for guess in self._guesses(siblings, missing):
@@ -122,8 +140,8 @@ class _Siblings:
         added_by_both = (set(ours) & set(theirs)) - set(base)
         return (
             _counts_agree(base, ours, theirs, merged)
-            and _keeps_order(ours, merged, _reordered(base, theirs))
-            and _keeps_order(theirs, merged, _reordered(base, ours) | added_by_both)
+            and _keeps_order(ours, merged, _displaced(base, theirs))
+            and _keeps_order(theirs, merged, _displaced(base, ours) | added_by_both)
             and not self._revives_removed()
         )
 
@@ -133,10 +151,10 @@ class _Siblings:
         return any(part.names and (part.kind, part.names) in kept for part in self.gone.values())
 
 
-def _contents(part: Part | None) -> list[Part]:
+def _with_remarks(children: list[Part]) -> list[Part]:
     """The children, with the comments that end their lines."""
     contents = []
-    for child in part.children if part else []:
+    for child in children:
         contents.append(child)
         if child.remark:
             end = child.end + len(child.separator) + len(child.remark)
@@ -160,20 +178,22 @@ def _is_divisible(blend: Blend) -> bool:
 
 
 def _is_carried_over(blend: Blend) -> bool:
-    """Whether the result differs from one side in just the way that the other side differs from the base."""
-    base, ours, theirs, merged = blend
-    if base is None:
+    """Whether the result is one side, with the other side's edit made to its only copy of the edited code."""
+    if blend.base is None:
         return False
-    return any(
-        _difference(base, side) == _difference(other, merged) for side, other in ((ours, theirs), (theirs, ours))
-    )
+    for editor, host in (blend.sides, blend.sides[::-1]):
+        old, new = _difference(blend.base, editor)
+        if (old, new) == _difference(host, blend.merged) and len(list(host.copies_of(old))) == 1:
+            return True
+    return False
 
 
 def _difference(before: Part, after: Part) -> tuple[Part, Part]:
-    """The smallest parts outside which the two are alike."""
-    if before.kind == after.kind and len(olds := _contents(before)) == len(news := _contents(after)):
+    """The smallest parts, short of a lone token, outside which the two are alike."""
+    olds, news = _with_remarks(before.children), _with_remarks(after.children)
+    if before.kind == after.kind and len(olds) == len(news):
         unlike = [(old, new) for old, new in zip(olds, news, strict=True) if old != new]
-        if len(unlike) == 1:
+        if len(unlike) == 1 and not is_token(unlike[0][0]):
             return _difference(*unlike[0])
     return before, after
 
@@ -190,16 +210,23 @@ def _counts_agree(*versions: list[Part]) -> bool:
 
 
 def _keeps_order(side: list[Part], merged: list[Part], excused: set[Part]) -> bool:
-    fewer = Counter(side) - Counter(merged)
     remaining = iter(merged)
-    return all(part in remaining for part in side if part not in excused and part not in fewer)
+    return all(part in remaining for part in side if part not in excused)
 
 
-def _reordered(base: list[Part], side: list[Part]) -> set[Part]:
-    """The parts that a side has put on the other side of some sibling."""
-    counts = Counter(base) + Counter(side)
-    places = {part: at for at, part in enumerate(base)}
-    common = [part for part in side if part in places and counts[part] == 2]
-    order = [places[part] for part in common]
+def _displaced(base: list[Part], side: list[Part]) -> set[Part]:
+    """The parts that a side has moved, or removed at least one copy of."""
+    in_base, in_side = Counter(base), Counter(side)
+    places = {part: at for at, part in enumerate(base) if in_base[part] == 1 == in_side[part]}
+    singles = [part for part in side if part in places]
+    order = [places[part] for part in singles]
+    # A part is in order if nothing before it came later and nothing after it came earlier.
     highest, lowest = accumulate(order, max), list(accumulate(reversed(order), min))[::-1]
-    return {part for part, high, low in zip(common, highest, lowest, strict=True) if high != low}
+    landmarks = {part for part, high, low in zip(singles, highest, lowest, strict=True) if high == low}
+    strayed = Counter(_after_landmarks(base, landmarks)) - Counter(_after_landmarks(side, landmarks))
+    return (set(singles) - landmarks) | {part for _, part in strayed}
+
+
+def _after_landmarks(parts: list[Part], landmarks: set[Part]) -> Iterator[tuple[int, Part]]:
+    """Each part, with the number of landmarks up to it."""
+    return zip(accumulate(int(part in landmarks) for part in parts), parts, strict=True)

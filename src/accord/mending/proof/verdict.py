@@ -10,6 +10,7 @@ from collections.abc import Callable
 
 from accord.mending.outline import Part, UnreadableError, read_outline
 from accord.mending.proof.meaning import prove_meaning
+from accord.mending.proof.positions import prove_positions
 from accord.mending.proof.survival import UnprovenError, prove_survival
 from accord.syntax import grammar_for
 
@@ -21,7 +22,9 @@ def prove(base: Part, ours: Part, theirs: Part, merged: bytes, path: str) -> Non
     """Raises `UnprovenError` unless `merged` can be trusted as the merge of the three outlines."""
     _check_words(base.source, ours.source, theirs.source, merged)
     try:
-        prove_meaning(prove_survival(base, ours, theirs, read_outline(merged, path)))
+        blends = prove_survival(base, ours, theirs, read_outline(merged, path))
+        prove_meaning(blends)
+        prove_positions(blends)
     except UnreadableError as error:
         raise UnprovenError(f"the result cannot be read: {error}") from error
     # A side may be in a dialect that the strict parser does not know, such as JSON with comments.

@@ -1,0 +1,54 @@
+"""Whether two runs of additions at one place can stand side by side, or one would change what the other does."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
+
+from accord.mending.languages import Listing, Role
+from accord.mending.outline import Part
+from accord.mending.traits import falls_through, is_exit, is_step
+from accord.mending.versions import ConflictError
+
+_DOTTED_NAME = re.compile(rb"(?<![\w.])\w+(?:\.\w+){0,8}")
+
+
+def require_independent(ours: Sequence[Part], theirs: Sequence[Part], listing: Listing) -> None:
+    if all(must_be_last(run) or _ends_in_documentation(run) for run in (ours, theirs)):
+        raise ConflictError("both sides' additions must come last")
+    if listing.role is not Role.STATEMENTS:
+        return
+    if _affects(ours, theirs) or _affects(theirs, ours):
+        raise ConflictError("one side's new statements assign what the other's use")
+    our_openings = {part.first_line: part for part in ours}
+    if any(_are_rivals(our_openings[part.first_line], part) for part in theirs if part.first_line in our_openings):
+        raise ConflictError("each side added its own version of one statement")
+
+
+def must_be_last(run: Sequence[Part]) -> bool:
+    return falls_through(run[-1]) or any(map(is_exit, run))
+
+
+def _ends_in_documentation(run: Sequence[Part]) -> bool:
+    """Of two block comments above a definition, tools read only the second."""
+    return run[-1].is_comment and run[-1].text.startswith(b"/*")
+
+
+def _affects(writers: Sequence[Part], readers: Sequence[Part]) -> bool:
+    """Whether one run always assigns a name that the other mentions."""
+    assigned = {name for part in filter(is_step, writers) for name in part.names} - writers[0].language.scratch_names
+    return any(name in assigned for part in filter(is_step, readers) for name in _mentions(part))
+
+
+def _mentions(part: Part) -> Iterator[bytes]:
+    """`self.a.b` mentions `self`, `self.a` and itself."""
+    yield from part.names
+    for name in _DOTTED_NAME.findall(part.text):
+        yield from accumulate(name.split(b"."), lambda owner, member: owner + b"." + member)
+
+
+def _are_rivals(ours: Part, theirs: Part) -> bool:
+    """For two statements that open alike: whether they are two attempts at one thing, such as one guard."""
+    is_routine = not ours.words.isdisjoint(ours.language.scratch_names - {b"_"})  # Go's `if err != nil`.
+    if ours == theirs or ours.names or is_routine:
+        return False
+    return 2 * len(ours.words & theirs.words) > len(ours.words | theirs.words)
