@@ -63,6 +63,20 @@ def test_a_recycled_workspace_keeps_dependencies_and_shows_no_work(project, tmp_
     assert (tmp_path / "runs").read_text() == "\n"
 
 
+def test_a_pooled_folder_follows_every_kind_of_change_to_the_target(project):
+    project.commit({"gone/deep/file": "", "web/package.json": "{}", "becomes-folder": ""})
+    project.new("a").write({"web/node_modules/dep": ""})
+    project.remove("a")
+    project.git("rm", "--quiet", "-r", "gone", "web", "docs", "becomes-folder")
+    (project.path / "link").symlink_to("src")
+    (project.path / "package.json").chmod(0o755)
+    project.commit({"docs": "now a file", "becomes-folder/file": "", "src/app.py": "two\n"})
+    workspace = project.new("b")
+    assert workspace.git("status", "--porcelain", "--ignored") == "!! .env"
+    assert workspace.git("write-tree") == project.git("rev-parse", "main^{tree}")
+    assert {each.name for each in workspace.path.iterdir()} == {each.name for each in project.path.iterdir()}
+
+
 @pytest.mark.parametrize("changed", ["package.json", "tools/install.sh"])
 def test_setup_runs_again_when_an_input_changes(project, changed):
     project.write({"tools/install.sh": "true\n"})

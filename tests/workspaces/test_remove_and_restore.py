@@ -190,6 +190,14 @@ def test_a_users_own_worktree_is_listed_and_not_removed(project):
     assert mine.read("src/app.py") == "one\n"
 
 
+def test_a_bare_repository(project, tmp_path):
+    project.git("clone", "--quiet", "--bare", ".", tmp_path / "bare.git")
+    bare = type(project)(tmp_path / "bare.git")
+    bare.new("a").write({"draft": "mine"})
+    bare.remove("a")
+    assert bare.restore("a").git("status", "--porcelain") == "?? draft"
+
+
 PATHS = st.sampled_from(["src", "src/app.py", "src/app.py/inner", "docs/a.md", "new", "new/file", "build/out"])
 STEPS = st.tuples(st.sampled_from(["write", "link", "delete", "stage", "unstage", "commit"]), PATHS)
 

@@ -3,10 +3,12 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from accord import locks
+from accord.git.objects import parse_raw_diff
 from accord.git.process import Git, decode_path, encode_path, fields
 from accord.git.repository import Repository
 from accord.git.worktrees import Worktree
@@ -55,6 +57,19 @@ class Checkout(NamedTuple):
         """Detach at the commit, overwriting every tracked file that differs from it."""
         self.git.run("-c", "core.sparseCheckout=false", "read-tree", "--reset", "-u", commit)
         self.detach(commit)
+
+    def advance(self, old: str, new: str) -> None:
+        """Like `reset`, for a checkout known to match `old`. It costs as much as the diff, not the tree, is large."""
+        changes = list(parse_raw_diff(self.git.run("diff-tree", "-r", "-z", "--no-abbrev", "--no-renames", old, new)))
+        deleted = [change.path for change in changes if not change.new]
+        written = {encode_path(change.path): change.new for change in changes if change.new}
+        for path in deleted:
+            _delete_tracked(locate(self.path, path))
+        entries = [b"0 %s\t%s\0" % (b"0" * len(new), encode_path(path)) for path in deleted]
+        entries += [f"{entry.mode} {entry.oid}\t".encode() + path + b"\0" for path, entry in written.items()]
+        self.git.run("update-index", "-z", "--index-info", stdin=b"".join(entries))
+        self.git.run("checkout-index", "--force", "--index", "-z", "--stdin", stdin=b"\0".join(written))
+        self.detach(new)
 
     def detach(self, commit: str) -> None:
         self.git.run("update-ref", "--no-deref", "HEAD", commit)
@@ -148,6 +163,15 @@ def untracked_matching(git: Git, patterns: Sequence[str], roots: Sequence[str]) 
 def locate(root: Path, path: str) -> Path:
     """Where a path that Git listed lies on disk."""
     return root / os.fsdecode(encode_path(path))
+
+
+def _delete_tracked(path: Path) -> None:
+    """Along with the folders that this leaves empty. The checkout's own is not one, since it holds `.git`."""
+    is_submodule = path.is_dir() and not path.is_symlink()
+    if not is_submodule:
+        path.unlink()
+    with suppress(OSError):
+        os.removedirs(path if is_submodule else path.parent)
 
 
 def _folders(paths: list[bytes]) -> set[bytes]:

@@ -139,7 +139,7 @@ def _prepare(context: Context, slot: Slot, lock: int, commit: str) -> Supplies |
         return None
     mark_internal(repository, slot.folder)
     if parked.commit != commit:
-        supplies.checkout.reset(commit)
+        supplies.checkout.advance(parked.commit, commit)
         if untracked_roots(checkout.git) != parked.extras:  # As when a package has gone, but not its dependencies.
             scrub(supplies, commit, Supplies.is_reusable)
     return supplies
