@@ -118,7 +118,7 @@ def test_a_plan_lapses_with_its_lease(repo, clash):
     claim(repo, "stripe", "i-1", "symbol:PaymentService")
     assert repo.accord("work", "adopt", "i-1", "--agent=heir", "--reason=Impatient").error["code"] == "FORBIDDEN"
     repo.sql("UPDATE agents SET last_seen_at = strftime('%Y-%m-%dT%H:%M:%fZ', 'now', '-2 hours') WHERE id = 'stripe'")
-    repo.sql("UPDATE claims SET expires_at = strftime('%Y-%m-%dT%H:%M:%fZ', 'now', '-1 hours')")
+    repo.sql("UPDATE leases SET expires_at = strftime('%Y-%m-%dT%H:%M:%fZ', 'now', '-1 hours')")
     assert not is_blocked(repo, "i-2")
     assert claim(repo, "paypal", "i-2", "symbol:PaymentService").data["warnings"] == []
 

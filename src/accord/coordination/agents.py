@@ -29,6 +29,13 @@ class Agent(Struct):
     last_seen_at: str
 
 
+class _Lease(Struct):
+    id: str
+    agent_id: str
+    lease_seconds: int
+    expires_at: str
+
+
 def agent_key(name: str) -> str:
     return unicodedata.normalize("NFKC", name).strip().casefold()
 
@@ -99,11 +106,18 @@ def act_as(context: Context, name: str) -> Agent:
 
 
 def note_activity(store: Store, agent_id: str, at: str) -> None:
-    """Renew the claims that were live at that time, each by the length first asked for."""
+    """Renew the leases that were live at that time, each by the length first asked for."""
     if store.execute("UPDATE agents SET last_seen_at = ? WHERE id = ? AND last_seen_at < ?", at, agent_id, at):
-        live = store.rows("SELECT id, lease_seconds FROM claims WHERE agent_id = ? AND expires_at > ?", agent_id, at)
-        for claim_id, lease_seconds in live:
-            store.update("claims", claim_id, expires_at=later(at, lease_seconds))
+        live = store.rows("SELECT id, lease_seconds FROM leases WHERE agent_id = ? AND expires_at > ?", agent_id, at)
+        for lease_id, lease_seconds in live:
+            store.update("leases", lease_id, expires_at=later(at, lease_seconds))
+
+
+def grant_lease(store: Store, identifier: str, agent_id: str, seconds: int) -> str:
+    """Returns when it runs out, unless the agent is active before then."""
+    lease = _Lease(identifier, agent_id, seconds, later(store.now(), seconds))
+    store.insert("leases", lease, replace_by="id")
+    return lease.expires_at
 
 
 def is_operator_in_person(context: Context, given: str | None) -> bool:

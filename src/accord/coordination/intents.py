@@ -16,6 +16,7 @@ from accord.store.events import append_event
 
 QUIET_AFTER_SECONDS = 8 * 3600
 UNFINISHED = "status NOT IN ('COMMITTED', 'DISCARDED')"
+CLAIMS = "claims JOIN leases USING (id)"
 
 IntentId = Annotated[str, Meta(description="An intent's id, such as i-1.")]
 
@@ -103,7 +104,7 @@ def live_intents(store: Store) -> list[Intent]:
         Intent,
         f"""SELECT intents.* FROM intents JOIN agents ON agents.id = agent_id WHERE {UNFINISHED} AND (
                 status = 'ACCEPTED' OR last_seen_at > ?
-                OR EXISTS (SELECT 1 FROM claims WHERE intent_id = intents.id AND expires_at > ?)
+                OR EXISTS (SELECT 1 FROM {CLAIMS} WHERE intent_id = intents.id AND expires_at > ?)
             ) ORDER BY seq""",
         later(now, -QUIET_AFTER_SECONDS),
         now,
@@ -111,7 +112,11 @@ def live_intents(store: Store) -> list[Intent]:
 
 
 def live_claims(store: Store) -> list[Claim]:
-    return store.all(Claim, "SELECT * FROM claims WHERE expires_at > ? ORDER BY id", store.now())
+    return store.all(Claim, f"SELECT * FROM {CLAIMS} WHERE expires_at > ? ORDER BY id", store.now())
+
+
+def release_claims(store: Store, intent_id: str) -> None:
+    store.execute("DELETE FROM leases WHERE id IN (SELECT id FROM claims WHERE intent_id = ?)", intent_id)
 
 
 def live_findings(store: Store) -> list[Finding]:
@@ -128,8 +133,8 @@ def live_findings(store: Store) -> list[Finding]:
 def blocking_findings(store: Store) -> list[Finding]:
     """Each HIGH between plans blocks its source, unless the target's agent let its lease run out and fell silent."""
     lapsed = store.column(
-        """SELECT intent_id FROM claims
-           JOIN agents ON agents.id = claims.agent_id JOIN intents ON intents.id = intent_id
+        f"""SELECT intent_id FROM {CLAIMS}
+           JOIN agents ON agents.id = leases.agent_id JOIN intents ON intents.id = intent_id
            WHERE status != 'ACCEPTED' GROUP BY intent_id
            HAVING max(expires_at) <= ? AND max(expires_at) > max(last_seen_at)""",
         store.now(),
@@ -153,7 +158,7 @@ def finish_intents(
     by_id = {intent.id: intent for intent in finished}
     for intent in by_id.values():
         set_status(store, intent, status, actor, **details)
-        store.execute("DELETE FROM claims WHERE intent_id = ?", intent.id)
+        release_claims(store, intent.id)
     outcome = "has landed" if status is IntentStatus.COMMITTED else "was discarded"
     ended = [each for each in findings.open_findings(store) if not by_id.keys().isdisjoint(each.intent_ids)]
     findings.close(store, ended, f"One of the plans {outcome}.")

@@ -8,9 +8,18 @@ from msgspec import Meta, Struct
 from accord.analysis.results import Severity
 from accord.context import Context
 from accord.coordination import changesets, findings, inbox
-from accord.coordination.agents import OPERATOR, AgentId, act_as, caller_name, callers_checkout, is_operator_in_person
+from accord.coordination.agents import (
+    OPERATOR,
+    AgentId,
+    act_as,
+    caller_name,
+    callers_checkout,
+    grant_lease,
+    is_operator_in_person,
+)
 from accord.coordination.findings import Finding, Origin, finding_id
 from accord.coordination.intents import (
+    CLAIMS,
     Claim,
     Intent,
     IntentId,
@@ -20,6 +29,7 @@ from accord.coordination.intents import (
     live_intents,
     load_intent,
     load_unfinished,
+    release_claims,
     set_status,
 )
 from accord.coordination.planning import read_scopes, record_collisions
@@ -27,7 +37,7 @@ from accord.coordination.prose import complete_scopes
 from accord.coordination.scopes import Overlap, Scope, Scopes, WrittenScope, overlap, surely_overlap
 from accord.errors import AccordError, Code
 from accord.operations import Line, operation
-from accord.store.database import Store, later
+from accord.store.database import Store
 from accord.store.events import append_event
 
 LeaseSeconds = Annotated[int, Meta(ge=1, le=7 * 86_400, description="How long the claim outlives your last activity.")]
@@ -81,15 +91,14 @@ def _with_operation(intent: Intent, scope: WrittenScope) -> Scope:
 
 
 def _grant(store: Store, intent: Intent, scope: Scope, reason: str | None, lease_seconds: int) -> Claim:
-    held = store.all(Claim, "SELECT * FROM claims WHERE intent_id = ?", intent.id)
+    held = store.all(Claim, f"SELECT * FROM {CLAIMS} WHERE intent_id = ?", intent.id)
     earlier = next((claim for claim in held if overlap(claim.scope, scope) is Overlap.SAME), None)
     identifier = earlier.id if earlier else f"c-{store.next_number('claims')}"
     reason = reason or (earlier.reason if earlier else None)
-    claim = Claim(
-        identifier, intent.id, intent.agent_id, scope, reason, lease_seconds, later(store.now(), lease_seconds)
-    )
-    store.insert("claims", claim, replace_by="id")
-    return claim
+    expires_at = grant_lease(store, identifier, intent.agent_id, lease_seconds)
+    store.execute("DELETE FROM claims WHERE id = ?", identifier)
+    store.execute("INSERT INTO claims VALUES (?, ?, ?, ?)", identifier, intent.id, scope, reason)
+    return Claim(identifier, intent.id, intent.agent_id, scope, reason, lease_seconds, expires_at)
 
 
 def _overlapping(mine: Sequence[Claim], live: Sequence[Claim]) -> Iterator[Finding]:
@@ -166,7 +175,7 @@ def adopt_work(context: Context, intent_id: IntentId, reason: Line, agent_id: Ag
             )
         intent.agent_id, intent.worktree = agent.id, str(checkout) if checkout else None
         store.update("intents", intent.id, agent_id=agent.id, worktree=intent.worktree)
-        store.execute("DELETE FROM claims WHERE intent_id = ?", intent.id)
+        release_claims(store, intent.id)
         _hand_over_findings(store, intent, previous)
         append_event(store, "intent.adopted", agent.id, intent.id, previous=previous, reason=reason)
         inbox.send(store, previous, "notice", f"`{agent.id}` adopted your {intent.id}: {inbox.quoted(reason)}")

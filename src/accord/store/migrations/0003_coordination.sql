@@ -28,17 +28,22 @@ CREATE TABLE intents (
 );
 CREATE INDEX unfinished_intents ON intents (agent_id) WHERE status NOT IN ('COMMITTED', 'DISCARDED');
 
-CREATE TABLE claims (
+-- Of claims and of tasks alike, so that one rule renews and expires them all.
+CREATE TABLE leases (
     id TEXT PRIMARY KEY,
-    intent_id TEXT NOT NULL REFERENCES intents,
     agent_id TEXT NOT NULL REFERENCES agents,
-    scope JSON NOT NULL,
-    reason TEXT,
     lease_seconds INTEGER NOT NULL,
     expires_at TEXT NOT NULL
 );
+CREATE INDEX leases_by_agent ON leases (agent_id);
+
+CREATE TABLE claims (
+    id TEXT PRIMARY KEY REFERENCES leases ON DELETE CASCADE,
+    intent_id TEXT NOT NULL REFERENCES intents,
+    scope JSON NOT NULL,
+    reason TEXT
+);
 CREATE INDEX claims_by_intent ON claims (intent_id);
-CREATE INDEX claims_by_agent ON claims (agent_id);
 
 CREATE TABLE findings (
     id TEXT PRIMARY KEY,
