@@ -36,3 +36,13 @@ def seconds(action: Callable[[], object]) -> float:
     started = time.perf_counter()
     action()
     return time.perf_counter() - started
+
+
+def add_branches(repo: Path, branches: dict[str, tuple[str, str]]) -> None:
+    """Branches from `main`, by name, that each write one file: its path and its text."""
+    script = "".join(
+        f"commit refs/heads/{name}\ncommitter Benchmark <benchmark@example.com> 1700000000 +0000\n"
+        f"data {len(name)}\n{name}\nfrom refs/heads/main\nM 100644 inline {path}\ndata {len(text)}\n{text}\n"
+        for name, (path, text) in branches.items()
+    )
+    subprocess.run(["git", "-C", str(repo), "fast-import", "--quiet"], input=script, text=True, check=True)
