@@ -45,7 +45,8 @@ def run_python(folders):
 
 def run_node(folders):
     script = "for (const file of require('fs').readdirSync('.')) import(`${process.cwd()}/${file}`)"
-    return [succeeds(folder, "node", "-e", script) for folder in folders]
+    (runner := folders[0].parent / "import-each.js").write_text(script)
+    return [succeeds(folder, "node", runner) for folder in folders]
 
 
 def run_tsc(folders):

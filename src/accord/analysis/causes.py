@@ -5,14 +5,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from accord.analysis.changes.edits import Edit
-from accord.analysis.facts import WILDCARD
+from accord.analysis.facts import WILDCARD, Kind
 from accord.analysis.resolution.project import folders_above
 from accord.analysis.results import Severity
 from accord.analysis.suspects import BrokenUse
 from accord.analysis.view import View
 
-# A member's name of several words is unlikely to belong to a dependency as well.
-_COMPOUND = re.compile(r"[a-z0-9][A-Z]|[A-Za-z0-9]_[A-Za-z0-9]|^_[a-z]")
+# A name of several words, a private one or a macro's is unlikely to belong to a dependency as well.
+_DISTINCTIVE = re.compile(r"[a-z0-9][A-Z]|[A-Za-z0-9]_[A-Za-z0-9]|^_[a-z]|!")
 
 
 class Causes:
@@ -76,14 +76,16 @@ class Causes:
         """The receiver is unknown, but nothing else in the project could own a member of this name."""
         name = use.problem.subject
         removals = [edit for edit in self._by_word.get(name, ()) if edit.name == name and edit.operation == "remove"]
+        # In an untyped language, any function of a module may be reached through a variable.
+        is_checked = use.file.language.is_checked(use.file.path)
         members = [
-            edit
-            for edit in removals
-            if edit.is_symbol and (edit.owner or not use.file.language.is_checked(use.file.path))
+            edit for edit in removals if edit.is_symbol and (edit.owner or edit.kind is Kind.MACRO or not is_checked)
         ]
-        if not members or not self._is_extinct(members[0], use) or self._is_defined_by_own_side(name):
+        if not members or self._is_defined_by_own_side(name) or not self._is_extinct(members[0], use):
             return None
-        return members[0], Severity.HIGH if _COMPOUND.search(name) else Severity.MEDIUM
+        if _DISTINCTIVE.search(name):
+            return members[0], Severity.HIGH
+        return (members[0], Severity.MEDIUM) if is_checked or members[0].kind is Kind.FUNCTION else None
 
     def _is_defined_by_own_side(self, name: str) -> bool:
         return any(edit.name == name and edit.operation == "add" and edit.is_symbol for edit in self._view.survey.edits)

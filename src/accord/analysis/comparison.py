@@ -8,7 +8,7 @@ from accord.analysis.changes.edits import Edit
 from accord.analysis.changes.survey import Progress, Survey
 from accord.analysis.report import describe
 from accord.analysis.resolution.project import Project
-from accord.analysis.results import Collision, Comparison, Severity
+from accord.analysis.results import Collision, Comparison, Severity, Skipped
 from accord.analysis.rules import duplicates, unused_imports
 from accord.analysis.suspects import BrokenUse, broken_uses, suspect_paths
 from accord.analysis.textual import describe_conflict
@@ -22,18 +22,26 @@ def compare(ours: Survey, theirs: Survey, merge: Merge, progress: Progress) -> C
     conflicts = [conflict for conflict in merge.conflicts if not ours.is_ignored(conflict.path)]
     for_ours = merged_project(merge, sides, 0)
     for_theirs = for_ours if merge.clean else merged_project(merge, sides, 1)
+    views = View(ours, theirs, for_ours), View(theirs, ours, for_theirs)
     collisions = [
         *(describe_conflict(conflict, sides, marked.source(conflict.path)) for conflict in conflicts),
-        *duplicates.find(View(ours, theirs, for_ours), View(theirs, ours, for_ours)),
-        *unused_imports.find(View(ours, theirs, for_ours)),
-        *_breaks(View(ours, theirs, for_ours), progress),
-        *_breaks(View(theirs, ours, for_theirs), progress),
+        *duplicates.find(views[0], View(theirs, ours, for_ours)),
+        *unused_imports.find(views[0]),
+        *(collision for view in views for collision in _breaks(view, progress)),
     ]
     collisions.sort(key=lambda collision: (collision.severity.rank, collision.path, collision.key))
     distinct: dict[str, Collision] = {}
     for collision in collisions:
         distinct.setdefault(collision.key, collision)
-    return Comparison(list(distinct.values()), ours.skipped + theirs.skipped)
+    return Comparison(
+        list(distinct.values()), ours.skipped + theirs.skipped + [each for view in views for each in _unreadable(view)]
+    )
+
+
+def _unreadable(view: View) -> list[Skipped]:
+    """Files whose changed parts could be read, but not the whole."""
+    paths = [path for path in suspect_paths(view) if not view.survey.project.file(path)]
+    return [Skipped(view.survey.side.name, path, "nested too deeply") for path in paths]
 
 
 def _breaks(view: View, progress: Progress) -> Iterator[Collision]:

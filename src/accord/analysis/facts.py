@@ -25,6 +25,7 @@ class Kind(StrEnum):
     TYPE_ALIAS = auto()
     TYPE_PARAMETER = auto()
     IMPLEMENTATION = auto()
+    MACRO = auto()
 
 
 class Trait(StrEnum):
@@ -38,6 +39,7 @@ class Trait(StrEnum):
     RECORD = auto()  # A class whose constructor takes its fields.
     FIXTURE = auto()
     ASYNC = auto()
+    PROPERTY = auto()  # A method that is used as a field.
 
 
 class Access(StrEnum):
@@ -121,6 +123,11 @@ class Scope(Struct, array_like=True):
     @property
     def holds_members(self) -> bool:
         return self.layer in (Layer.CLASS, Layer.EXTENSION)
+
+    @property
+    def is_private(self) -> bool:
+        """Whether nothing outside its own class or function can name what it defines."""
+        return self.is_local or self.layer is Layer.HEADER
 
     def qualify(self, name: str) -> str:
         return f"{self.name}.{name}" if self.name and name else self.name or name

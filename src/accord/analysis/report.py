@@ -89,7 +89,9 @@ def _departure(view: View, cause: Edit, use: BrokenUse) -> _Account:
     if use.problem.paths and cause.path not in use.problem.paths:  # The use names a package, of which this is a file.
         old, new = posixpath.dirname(old), posixpath.dirname(new)
     if new == old:
-        return _Account(f"deleted {old}", "deleted", "stop importing it", path, 1, {"change": "remove", "old_path": old})
+        return _Account(
+            f"deleted {old}", "deleted", "stop importing it", path, 1, {"change": "remove", "old_path": old}
+        )
     evidence = {"change": "move", "old_path": old, "new_path": new}
     return _Account(f"moved {old} to {new}", "moved here", f"import it from {new}", path, 1, evidence)
 

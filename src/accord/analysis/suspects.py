@@ -11,14 +11,14 @@ from accord.analysis.changes.survey import ChangedFile
 from accord.analysis.facts import WILDCARD
 from accord.analysis.resolution.project import File, Project
 from accord.analysis.resolution.resolver import Resolver
-from accord.analysis.rules import arguments, fields, inheritance, matches, references, types
+from accord.analysis.rules import arguments, fields, inheritance, matches, references, traits, types
 from accord.analysis.rules.model import Break, Use
 from accord.analysis.view import View
 
 _RULES: dict[type, tuple[Any, ...]] = {
     ex.Name: (references.check,),
     ex.Module: (references.check,),
-    ex.Member: (references.check, types.check_field),
+    ex.Member: (references.check, traits.check, types.check_member),
     ex.Call: (arguments.check, fields.check, types.check_values, types.check_result),
     ex.Record: (fields.check, fields.check_repeats, types.check_values),
     ex.Flow: (fields.check, types.check_values),

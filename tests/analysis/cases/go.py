@@ -3,6 +3,7 @@ from analysis.scenes import Append, Case
 BASE = {
     "go.mod": "module example.com/shop/v2\n\ngo 1.18",
     "tax/tax.go": "package tax\n\nconst Rate = 2",
+    "tax/zone.go": "package tax\n\ntype Zone struct{}",
     "billing/account.go": """
         package billing
 
@@ -33,6 +34,8 @@ BASE = {
         type Gateway interface {
             Send(payload string) error
         }
+
+        type Hook func(amount int)
 
         func Register(gateway Gateway) {}
 
@@ -77,6 +80,8 @@ CASES = [
     Case("a new result", {BILLING: ("int { return amount }", "(int, error) { return amount, nil }")}, main("due := b.Charge(1)\n_ = due"), "signature_mismatch HIGH Charge"),
     Case("a new interface method", {BILLING: ("    Send(", "    Close()\n    Send(")}, OWN_GATEWAY, "signature_mismatch HIGH Gateway.Close"),
     Case("an interface method's types", {BILLING: ("payload string", "payload []byte")}, OWN_GATEWAY, "signature_mismatch HIGH Gateway.Send"),
+    Case("a callback's parameters", {BILLING: ("Hook func(amount int)", "Hook func(amount int) error")}, main("var hook b.Hook = func(amount int) {}\n_ = hook"), "signature_mismatch HIGH Hook"),
+    Case("a file moved to another package", {"tax/zone.go": None, "zone/zone.go": BASE["tax/zone.go"]}, {"tax/map.go": "package tax\n\nvar home = Zone{}"}, "broken_reference HIGH tax/zone.go"),
     Case("one name in two files", {"billing/a.go": "package billing\n\nfunc refund() {}"}, {"billing/b.go": "package billing\n\nvar refund = 1"}, "duplicate_definition HIGH refund"),
     Case("one name for two platforms", {"billing/a_linux.go": "package billing\n\nfunc refund() {}"}, {"billing/a_windows.go": "package billing\n\nfunc refund() {}"}),
     Case("two init functions", {"billing/a.go": "package billing\n\nfunc init() {}"}, {"billing/b.go": "package billing\n\nfunc init() {}"}),

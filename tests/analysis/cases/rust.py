@@ -2,7 +2,18 @@ from analysis.scenes import Append, Case
 
 BASE = {
     "Cargo.toml": '[package]\nname = "shop-core"\nedition = "2021"',
-    "src/lib.rs": "mod app;\npub mod billing;\n\npub use billing::*;",
+    "src/lib.rs": "mod app;\nmod mail;\npub mod billing;\n\npub use mail::*;\npub use billing::*;",
+    "src/mail.rs": """
+        use super::*;
+        use self::post::Stamp;
+
+        mod post {
+            pub trait Stamp { fn stamp(&self) {} }
+            impl Stamp for super::Mail {}
+        }
+
+        pub struct Mail;
+    """,
     "src/app.rs": "// Nothing yet.",
     "src/billing/extras.rs": "impl super::Account {\n    pub fn audit(&self) {}\n}",
     "src/billing/mod.rs": """
@@ -22,6 +33,8 @@ BASE = {
 
             pub fn deposit(&self, amount: u32) {}
         }
+
+        macro_rules! twice { ($it:expr) => { $it * 2 } }
 
         pub enum State { Open, Paid(u32) }
 
@@ -71,6 +84,9 @@ CASES = [
     Case("a trait method's types", {BILLING: ("payload: u8", "payload: u16")}, OWN_GATEWAY, "signature_mismatch HIGH Gateway.send"),
     Case("a method of a bound", {BILLING: ("fn send", "fn post")}, app("fn run<G>(it: &G) where G: Gateway { it.send(1) }"), "broken_reference HIGH Gateway.send"),
     Case("a method moved to a blanket implementation", {BILLING: ("pub fn deposit(&self, amount: u32) {}", "", "payload: u8);\n}", "payload: u8) {}\n    fn deposit(&self, amount: u32) {}\n}\n\nimpl<T> Gateway for T {}")}, run("Account::open().unwrap().deposit(1);")),
+    Case("a dropped import of a trait", {"src/mail.rs": ("use self::post::Stamp;", "")}, {"src/mail.rs": Append("fn run(it: &Mail) { it.stamp() }")}, "broken_reference HIGH Stamp"),
+    Case("modules that import each other wholesale", RENAMED, {"src/mail.rs": Append("fn run() { charge(1); }")}, "broken_reference HIGH charge"),
+    Case("a renamed macro", {BILLING: ("macro_rules! twice", "macro_rules! double")}, {BILLING: Append("const FOUR: u8 = twice!(2);")}, "broken_reference HIGH twice!"),
     Case("a function defined twice", {BILLING: ("mod extras;", "mod extras;\n\nfn fee() {}")}, {BILLING: Append("fn fee() {}")}, "duplicate_definition HIGH fee"),
     Case("a method defined in two files", {BILLING: ("impl Account {", "impl Account {\n    fn shut(&self) {}")}, {"src/billing/extras.rs": ("audit(&self) {}", "audit(&self) {}\n    fn shut(&self) {}")}, "duplicate_definition HIGH Account.shut"),
     Case("a function for each platform", {BILLING: ("mod extras;", "mod extras;\n\n#[cfg(unix)]\nfn fee() {}")}, {BILLING: Append("#[cfg(windows)]\nfn fee() {}")}),

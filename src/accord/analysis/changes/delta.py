@@ -28,6 +28,7 @@ class Delta(Struct, array_like=True):
     uses: list[NewUse] = []
     mentioned: frozenset[str] = frozenset()
     unchanged: list[Span] = []  # In the new version, in order.
+    relocated: frozenset[str] = frozenset()  # The names that a moved file has taken out of their package.
     objection: str | None = None  # Why the file was not read.
     half_written: bool = False
 
@@ -56,6 +57,11 @@ def find_delta(
     except RecursionError:
         return Delta(objection="nested too deeply")
     delta = Delta(find_edits(before, after), unchanged=_spans(new_same))
+    if before and after and before.folder != after.folder:
+        shared = (
+            each for each in before.facts.definitions() if language.shared_namespace(before.path, before.facts, each)
+        )
+        delta.relocated = frozenset(definition.name for definition in shared)
     if errors:
         delta.objection = f"line {errors[0].start_point.row + 1} does not parse; the rest was analysed"
     if after:

@@ -7,7 +7,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from accord.analysis.expressions import Body, last_name, spell
+from accord.analysis.expressions import Body, Expr, last_name, spell
 from accord.analysis.facts import CALL, CONSTRUCTOR, WHOLE_MODULE, WILDCARD, Definition, Kind, Layer, Trait
 from accord.analysis.resolution.project import File
 
@@ -15,11 +15,13 @@ _WORD = re.compile(r"\w+")
 _SKETCH_BYTES = 4000
 _KNOWN_BY_FILE = (WILDCARD, WHOLE_MODULE, "default")
 
+Operation = Literal["add", "remove", "reshape", "modify"]
+
 
 class Edit(Struct, array_like=True):
     """A change to one name. `reshape` can break its users; `modify` changes only what is behind it."""
 
-    operation: Literal["add", "remove", "reshape", "modify"]
+    operation: Operation
     path: str
     name: str
     qualified: str
@@ -43,9 +45,9 @@ def find_edits(old: File | None, new: File | None) -> list[Edit]:
     edits = []
     for key in {**before, **after}:
         if old and key not in after:
-            edits.append(_edit("remove", old, before[key][0]))
+            edits.append(_edit("remove", old, before[key][0], new))
         elif new and key not in before:
-            edits.append(_edit("add", new, after[key][0]))
+            edits.append(_edit("add", new, after[key][0], old))
         elif old and new:
             edits += _compare(old, before[key], new, after[key])
     _drop_consequences(edits)
@@ -89,23 +91,26 @@ def _shape(file: File, definition: Definition) -> str:
     """All that a user of the definition can depend on."""
     parameters = [(each.name, each.written, each.optional, each.passing) for each in definition.parameters or ()]
     bases = file.facts.scopes[definition.body].bases if definition.body is not None else []
-    value = "" if definition.kind is Kind.FUNCTION else spell(definition.value)
-    inner = file.facts.scopes[definition.value.scope] if isinstance(definition.value, Body) else None
-    if inner and inner.layer is Layer.FUNCTION and inner.owner:
-        value = _shape(file, inner.owner) if inner.owner.at > definition.at else ""  # It is, or returns, a function.
+    is_opaque = definition.kind is Kind.FUNCTION and not isinstance(definition.value, Body)
+    value = "" if is_opaque else _outline(file, definition.value, definition.at)
     heading = (definition.kind, definition.access, sorted(definition.traits), definition.decorators)
-    return repr((heading, parameters, definition.written, value, [spell(base) for base in bases]))
+    return repr((heading, parameters, definition.written, value, [_outline(file, base) for base in bases]))
 
 
-def _edit(operation: Literal["add", "remove", "reshape", "modify"], file: File, definition: Definition) -> Edit:
-    scope = file.facts.scopes[definition.scope]
-    is_local = scope.is_local or scope.layer is Layer.HEADER
-    is_symbol = not is_local and definition.kind not in (Kind.IMPORT, Kind.IMPLEMENTATION)
+def _outline(file: File, expr: Expr | None, after: int = -1) -> str:
+    """An expression's text, with the shape of a function that is written in it."""
+    scope = file.facts.scopes[expr.scope] if isinstance(expr, Body) else None
+    function = scope.owner if scope and scope.layer is Layer.FUNCTION else None
+    return _shape(file, function) if function and function.at > after else spell(expr)
+
+
+def _edit(operation: Operation, file: File, definition: Definition, other_version: File | None = None) -> Edit:
+    is_local = file.facts.scopes[definition.scope].is_private
     line = file.source.line_at(definition.at)
     edit = Edit(
         operation, file.path, definition.name, file.facts.qualified(definition), definition.kind, line, is_local
     )
-    edit.is_symbol = is_symbol
+    edit.is_symbol = not is_local and _is_declaration(definition, other_version)
     if operation != "modify":
         edit.triggers = frozenset(_triggers(operation, file, definition))
         edit.exposed = frozenset() if is_local else _exposed(file, definition, edit.triggers)
@@ -119,7 +124,14 @@ def _edit(operation: Literal["add", "remove", "reshape", "modify"], file: File, 
     return edit
 
 
-def _triggers(operation: str, file: File, definition: Definition) -> Iterator[str]:
+def _is_declaration(definition: Definition, other_version: File | None) -> bool:
+    if Trait.ASSIGNED in definition.traits and other_version:
+        # A method that did not change, and so was not read, may assign to it as well.
+        return f".{definition.name} =".encode() not in other_version.source.content
+    return definition.kind not in (Kind.IMPORT, Kind.IMPLEMENTATION) and " " not in definition.name
+
+
+def _triggers(operation: Operation, file: File, definition: Definition) -> Iterator[str]:
     scope = file.facts.scopes[definition.scope]
     if operation != "add":
         yield from _names_for(file, definition)
@@ -134,6 +146,8 @@ def _names_for(file: File, definition: Definition) -> set[str]:
         return {WILDCARD, *file.language.module_words(file.path)}
     if definition.kind is Kind.IMPLEMENTATION:
         return set(_WORD.findall(definition.name))
+    if definition.kind is Kind.IMPORT and file.language.foreign_traits and definition.name[:1].isupper():
+        return {WILDCARD, definition.name}  # If it is a trait, any method call in the file may depend on it.
     return set() if definition.name == CONSTRUCTOR else {definition.name}
 
 

@@ -124,6 +124,7 @@ class Survey:
             *map(posixpath.basename, self._vacated(path) + emptied),
         ]
         words = frozenset(word for name in names for word in (name, *name.split(".")) if word)
+        words |= self.files[change.path].delta.relocated if change.path in self.files else frozenset()
         return Edit("remove", path, posixpath.basename(path), "", Kind.MODULE, 1, triggers=words, exposed=words)
 
     def _was_last_of_its_kind(self, path: str) -> bool:

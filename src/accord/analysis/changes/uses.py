@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from accord.analysis import expressions as ex
-from accord.analysis.facts import CONSTRUCTOR, Definition, Kind, Layer
+from accord.analysis.facts import CONSTRUCTOR, Definition, Kind
 from accord.analysis.resolution.project import File
 
 _MAX_STEPS = 8
@@ -39,7 +39,9 @@ def find_new_uses(
 def _name_site(file: File, site: ex.Site) -> _Named | None:
     if isinstance(site, ex.Name):
         definition = _definition(file, site)
-        is_variable = definition and definition.kind is not Kind.IMPORT and _is_local(file, definition)
+        is_variable = (
+            definition and definition.kind is not Kind.IMPORT and file.facts.scopes[definition.scope].is_private
+        )
         return None if is_variable or site.space is ex.Space.FIXTURE else _name(file, site, _MAX_STEPS)
     return _name(file, site, _MAX_STEPS) if isinstance(site, ex.Member) and site.name != CONSTRUCTOR else None
 
@@ -69,7 +71,7 @@ def _name_binding(file: File, name: ex.Name, steps: int) -> _Named | None:
     definition = _definition(file, name)
     if not definition:
         return None if name.name in file.language.builtins else _Named(name.name)
-    if definition.kind is not Kind.IMPORT and not _is_local(file, definition):
+    if definition.kind is not Kind.IMPORT and not file.facts.scopes[definition.scope].is_private:
         return _Named(file.facts.qualified(definition))
     named = _name(file, definition.type or definition.value, steps - 1)
     return _Named(name.name, named.module) if named and named.key == "default" else named
@@ -79,8 +81,3 @@ def _definition(file: File, name: ex.Name) -> Definition | None:
     scopes = (scope for _, scope in file.facts.enclosing(name.scope))
     visible = (scope for scope in scopes if file.language.sees_members or not scope.holds_members)
     return next((scope.definitions[name.name][0] for scope in visible if name.name in scope.definitions), None)
-
-
-def _is_local(file: File, definition: Definition) -> bool:
-    scope = file.facts.scopes[definition.scope]
-    return scope.is_local or scope.layer is Layer.HEADER

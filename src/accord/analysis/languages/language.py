@@ -53,6 +53,8 @@ class Language:
     top_types: ClassVar[frozenset[str]] = frozenset()  # Anything fits these.
     null_types: ClassVar[frozenset[str]] = frozenset()
     families: ClassVar[Mapping[str, str]] = {}  # Built-in types. Those of different families never fit each other.
+    # If a trait's methods need it in scope: those of some traits that are not in the project.
+    foreign_traits: ClassVar[Mapping[str, frozenset[str]]] = {}
 
     def find_module(self, project: Project, path: str, name: str) -> Namespace | None:
         """The module that the file at `path` means by `name`, if it is in the project."""

@@ -66,7 +66,11 @@ def _field_parameters(resolver: Resolver, record: Type) -> tuple[Parameter, ...]
     parameters = []
     for name, member in resolver.hierarchy.members(record).items():
         field = member.definition
-        if field.kind is Kind.VARIABLE and field.written and not field.traits & {Trait.STATIC, Trait.ASSIGNED}:
+        if (
+            field.kind is Kind.VARIABLE
+            and field.written
+            and not field.traits & {Trait.STATIC, Trait.ASSIGNED, Trait.PROPERTY}
+        ):
             declared = field.type if member.file is record.file else None  # It is read in the record's file.
             parameters.append(
                 Parameter(name, declared, field.written, Trait.REQUIRED not in field.traits, Passing.EITHER)

@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 
 from accord.analysis.expressions import Space
-from accord.analysis.facts import CALL, CONSTRUCTOR, Kind, Layer, Trait
+from accord.analysis.facts import CALL, CONSTRUCTOR, Kind, Layer, Passing, Trait
 from accord.analysis.resolution.resolver import Resolver
-from accord.analysis.resolution.values import LOOSE, Found, Missing, Object, Symbol, Type
+from accord.analysis.resolution.values import LOOSE, Found, Functions, Missing, Object, Symbol, Type
 
 # Literals have these types, which fit every type of their family.
 LITERAL_PREFIX = "literal "
+_SYNONYMS = {"byte": "uint8", "rune": "int32"}
 _MAX_DEPTH = 6
 
 
@@ -31,6 +32,21 @@ def fits(resolver: Resolver, actual: Type | None, expected: Type | None, depth: 
         verdict = _all(fits(resolver, one, other, depth + 1) for one, other in pairs)
         return None if verdict is False and actual.name == "&" else verdict  # A reference may be coerced.
     return _fits_declared(resolver, actual, expected) if expected.file else _fits_builtin(resolver, actual, expected)
+
+
+def fits_as_callback(resolver: Resolver, function: Functions, expected: Type) -> bool | None:
+    """Whether a function may be used where a function type is written."""
+    named = resolver.hierarchy.unwrap(expected)
+    lineage = resolver.hierarchy.lineage(named) if named else []
+    wanted = next((each.symbol for each in lineage if each.scope and each.scope.layer is Layer.FUNCTION), None)
+    if not wanted or len(function.symbols) > 1 or isinstance(function.receiver, Type):
+        return None
+    given = function.symbols[0]
+    if resolver.language.exact_overrides:
+        return _has_same_signature(resolver, given, wanted)
+    offered = wanted.definition.parameters or ()
+    needed = sum(not each.optional for each in given.definition.parameters or ())
+    return False if needed > len(offered) and all(each.passing is not Passing.REST for each in offered) else None
 
 
 def lacking(resolver: Resolver, actual: Type, interface: Type) -> list[Symbol]:
@@ -58,18 +74,21 @@ def is_alike(one: Type | None, other: Type | None) -> bool:
         return True
     if "Self" in (one.name, other.name):
         return True
-    return one.name == other.name and all(map(is_alike, one.arguments, other.arguments))
+    names = [_SYNONYMS.get(each.name, each.name) for each in (one, other)]
+    return names[0] == names[1] and all(map(is_alike, one.arguments, other.arguments))
+
+
+def _has_same_signature(resolver: Resolver, one: Symbol, other: Symbol) -> bool:
+    results = (
+        resolver.inference.declared_type(each) if each.definition.written else Type("()") for each in (one, other)
+    )
+    return has_same_parameters(resolver, one, other) and is_alike(*results)
 
 
 def _lacks(resolver: Resolver, actual: Type, required: Symbol) -> bool:
     outcome = resolver.hierarchy.find_member(Object(actual), required.definition.name, Space.ANY)
     if isinstance(outcome, Found) and resolver.language.exact_overrides:
-        member = outcome.symbols[0]
-        results = (
-            resolver.inference.declared_type(each) if each.definition.written else Type("()")
-            for each in (member, required)
-        )
-        return not (has_same_parameters(resolver, member, required) and is_alike(*results))
+        return not _has_same_signature(resolver, outcome.symbols[0], required)
     return isinstance(outcome, Missing) and not outcome.doubts
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from accord.analysis import expressions as ex
@@ -34,9 +35,14 @@ class Inference:
         self._language = resolver.language
 
     def evaluate(self, file: File, expr: ex.Expr | None) -> Value | None:
-        if expr is None:
-            return None
-        return self._resolver.memo.get((file, id(expr)), lambda: self._evaluate(file, expr), expr)
+        memo, chain = self._resolver.memo, []
+        while expr is not None:
+            chain.append(expr)
+            expr = expr.of if isinstance(expr, ex.Member | ex.Call) and not memo.knows((file, id(expr))) else None
+        value = None
+        for link in reversed(chain):  # From the start of `a.b().c()`, so that a long chain needs no deep recursion.
+            value = memo.get((file, id(link)), partial(self._evaluate, file, link), link)
+        return value
 
     def type_of(self, file: File, expr: ex.Expr | None) -> Type | None:
         value = self.evaluate(file, expr)
@@ -83,7 +89,7 @@ class Inference:
         """To call a CommonJS module is to call what it assigned to `module.exports`."""
         value = self.evaluate(file, call.of)
         if isinstance(value, Namespace):
-            return self.value_of(self._resolver.find_in(value, WHOLE_MODULE, ex.Space.ANY))
+            return self.value_of(self._resolver.find_in(value, WHOLE_MODULE, ex.Space.ANY, file))
         return value
 
     def is_foreign(self, file: File, expr: ex.Expr | None) -> bool:
@@ -192,6 +198,7 @@ class Inference:
 
     def _returned(self, function: Symbol, receiver: Type | Object | None) -> Value | None:
         definition = function.definition
+        result: Value | None
         if definition.written:
             own = {"Self": receiver.type if isinstance(receiver, Object) else receiver} if receiver else {}
             result = _instance(self.evaluate_type(function.file, definition.type, {**function.bindings, **own}))

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 T = TypeVar("T")
 
-_MAX_DEPTH = 48  # Each step costs some ten frames of Python's stack.
+_MAX_DEPTH = 64  # Each step costs up to ten frames of Python's stack.
 
 
 class Memo:
@@ -14,16 +14,16 @@ class Memo:
         self._subjects: list[object] = []
         self._open: set[Hashable] = set()
 
-    def get(
-        self, key: Hashable, compute: Callable[[], T], subject: object = None, in_cycle: T | None = None
-    ) -> T | None:
-        """None if the question is nested too deeply. `subject` is kept alive, so that a key may hold its `id`."""
+    def knows(self, key: Hashable) -> bool:
+        """Whether this question has been asked."""
+        return key in self._answers or key in self._open
+
+    def get(self, key: Hashable, compute: Callable[[], T], subject: object = None) -> T | None:
+        """None if it leads back to itself or nests too deeply. `subject` is kept alive, so a key may hold its `id`."""
         if key in self._answers:
             answer: T = self._answers[key]
             return answer
-        if key in self._open:
-            return in_cycle
-        if len(self._open) >= _MAX_DEPTH:
+        if key in self._open or len(self._open) >= _MAX_DEPTH:
             return None
         self._open.add(key)
         try:

@@ -1,14 +1,16 @@
-"""What type is expected of each value at a site. The rules for fields and for types share this."""
+"""What type is expected of each value at a site. The rules for arguments, fields and types share this."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from accord.analysis.expressions import Argument, Call, Expr, Flow, Instance, Part, Record, Site, Space, spell
+from accord.analysis.expressions import Call, Expr, Flow, Instance, Part, Record, Site, Space
 from accord.analysis.facts import Passing
 from accord.analysis.resolution.calls import bind, callees, shape_fault
-from accord.analysis.resolution.fitness import fits
+from accord.analysis.resolution.fitness import fits, fits_as_callback
 from accord.analysis.resolution.values import Found, Functions, Object, Symbol, Type
 from accord.analysis.rules.model import Use
+
+Route = tuple[int | str, ...]  # The way to a slot from its site, which is the same in every tree.
 
 
 @dataclass(frozen=True)
@@ -17,12 +19,13 @@ class Slot:
 
     value: Expr | None
     expected: Type | None
-    written: str  # The expected type as the source has it.
-    label: str
-    owner: Symbol | None  # The function or field that declares the type.
+    label: str = "a variable"
+    written: str = ""  # The expected type as the source has it.
+    owner: Symbol | None = None  # The function or field that declares the type.
 
-
-Route = tuple[int | str, ...]  # The way to a slot from its site, which is the same in every tree.
+    @property
+    def subject(self) -> str:
+        return self.owner.label if self.owner else ""
 
 
 def called(use: Use[Call]) -> Functions | None:
@@ -39,20 +42,23 @@ def chosen_overload(use: Use[Call]) -> Symbol | None:
         return next(iter(fitting), None)
 
     def fitness(function: Symbol) -> tuple[bool, int]:
-        verdicts = [verdict(use, slot) for _, slot in _argument_slots(use, function, through)]
+        verdicts = [verdict(use, slot) for slot in _argument_slots(use, function, through).values()]
         return False not in verdicts, verdicts.count(True)
 
-    return max(fitting, key=fitness)
+    return use.resolver.memo.get(("overload", use.file, id(use.site)), lambda: max(fitting, key=fitness))
 
 
 def verdict(use: Use[Site], slot: Slot) -> bool | None:
-    return fits(use.resolver, use.resolver.inference.type_of(use.file, slot.value), slot.expected)
+    value = use.resolver.inference.evaluate(use.file, slot.value)
+    if isinstance(value, Functions) and slot.expected:
+        return fits_as_callback(use.resolver, value, slot.expected)
+    return fits(use.resolver, value.type if isinstance(value, Object) else None, slot.expected)
 
 
 def slots(use: Use[Site]) -> dict[Route, Slot]:
     """Every slot at a site, those inside literals with no type of their own included."""
     found: dict[Route, Slot] = {}
-    pending = list(_outermost_slots(use))
+    pending = list(_outermost_slots(use).items())
     while pending:
         route, slot = pending.pop()
         found[route] = slot
@@ -61,23 +67,25 @@ def slots(use: Use[Site]) -> dict[Route, Slot]:
     return found
 
 
-def _outermost_slots(use: Use[Site]) -> Iterator[tuple[Route, Slot]]:
-    site, inference = use.site, use.resolver.inference
-    if isinstance(site, Record) and site.type:
-        yield (), Slot(site, inference.evaluate_type(use.file, site.type), "", spell(site.type), None)
-    elif isinstance(site, Flow):
-        owner = _declarer(use, site.target)
-        if owner and owner.definition.written:
-            yield (
-                (0,),
-                Slot(site.value, use.type_of(site.target), owner.definition.written, owner.definition.name, owner),
-            )
-        elif isinstance(site.target, Instance):
-            yield (0,), Slot(site.value, use.type_of(site.target), "", "a variable", None)
-    elif isinstance(site, Call):
-        call = Use(use.resolver, use.file, site)
-        if (through := called(call)) and (function := chosen_overload(call)):
-            yield from (((index,), slot) for index, slot in _argument_slots(call, function, through))
+def find_field(use: Use[Site], owner: Type, name: str) -> Symbol | None:
+    outcome = use.resolver.hierarchy.find_member(Object(owner), name, Space.ANY) if name else None
+    return outcome.symbols[0] if isinstance(outcome, Found) else None
+
+
+def _outermost_slots(use: Use[Site]) -> dict[Route, Slot]:
+    match site := use.site:
+        case Record() if site.type:
+            return {(): Slot(site, use.resolver.inference.evaluate_type(use.file, site.type))}
+        case Flow() if (owner := _declarer(use, site.target)) and owner.definition.written:
+            label = "its result" if isinstance(site.target, Part) else f"`{owner.definition.name}`"
+            return {(0,): Slot(site.value, use.type_of(site.target), label, owner.definition.written, owner)}
+        case Flow(target=Instance()):
+            return {(0,): Slot(site.value, use.type_of(site.target))}
+        case Call():
+            call = Use(use.resolver, use.file, site)
+            through, function = called(call), chosen_overload(call)
+            return _argument_slots(call, function, through) if through and function else {}
+    return {}
 
 
 def _declarer(use: Use[Site], target: Expr | None) -> Symbol | None:
@@ -86,23 +94,21 @@ def _declarer(use: Use[Site], target: Expr | None) -> Symbol | None:
     return next(iter(function.symbols if isinstance(function, Functions) else use.symbols(target)), None)
 
 
-def _argument_slots(use: Use[Call], function: Symbol, through: Functions) -> Iterator[tuple[int, Slot]]:
+def _argument_slots(use: Use[Call], function: Symbol, through: Functions) -> dict[Route, Slot]:
+    found: dict[Route, Slot] = {}
     for index, (argument, parameter) in enumerate(bind(function, use.site, through)):
         if parameter and parameter.passing is not Passing.KEYWORD_REST:
             expected = use.resolver.inference.evaluate_type(function.file, parameter.type, function.bindings)
-            yield index, Slot(argument.value, expected, parameter.written, parameter.name, function)
+            label = f"`{parameter.name}`" if parameter.name else f"parameter {index + 1}"
+            found[index,] = Slot(argument.value, expected, label, parameter.written, function)
+    return found
 
 
 def _field_slots(use: Use[Site], record: Record, expected: Type) -> Iterator[tuple[int | str, Slot]]:
     element = use.resolver.inference.element(expected)
     for index, field in enumerate(record.fields):
         if element and not field.spread:
-            yield index, Slot(field.value, element, "", "an element", None)
-        elif member := find_field(use, expected, field):
-            declared = use.resolver.inference.declared_type(member) if member.definition.parameters is None else None
-            yield field.keyword, Slot(field.value, declared, member.definition.written, field.keyword, member)
-
-
-def find_field(use: Use[Site], owner: Type, field: Argument) -> Symbol | None:
-    outcome = use.resolver.hierarchy.find_member(Object(owner), field.keyword, Space.ANY) if field.keyword else None
-    return outcome.symbols[0] if isinstance(outcome, Found) else None
+            yield index, Slot(field.value, element, "an element")
+        elif (member := find_field(use, expected, field.keyword)) and member.definition.parameters is None:
+            declared = use.resolver.inference.declared_type(member)
+            yield field.keyword, Slot(field.value, declared, f"`{field.keyword}`", member.definition.written, member)

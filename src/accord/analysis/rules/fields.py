@@ -1,40 +1,29 @@
-"""A struct literal, object literal or set of JSX props with a field that is gone, or without one that is required."""
+"""A struct literal, object literal or set of JSX props that gives a field that is gone, or lacks a required one."""
 
 from collections import Counter
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from accord.analysis.expressions import Record, Site, Space
 from accord.analysis.facts import Kind, Trait
 from accord.analysis.resolution.values import Missing, Object, Symbol, Type
-from accord.analysis.rules.expectations import find_field, slots
+from accord.analysis.rules.expectations import Route, find_field, slots
 from accord.analysis.rules.model import Break, Use, mismatch
 
 
+class _Literal(NamedTuple):
+    use: Use[Site]
+    record: Record
+    type: Type
+    is_partial: bool  # Its type is `Partial<...>`, which requires nothing.
+    receiver: Symbol | None  # The function or field that it is given to.
+
+
 def check(own: Use[Site], merged: Use[Site]) -> Iterator[Break]:
-    after = {route: slot for route, slot in slots(merged).items() if isinstance(slot.value, Record)}
-    before = slots(own) if after else {}
-    for route, slot in after.items():
-        old = before.get(route)
-        if not (old and isinstance(old.value, Record) and isinstance(slot.value, Record)) or (
-            route and slot.value.type
-        ):
-            continue
-        old_type, new_type = (
-            own.resolver.hierarchy.unwrap(old.expected),
-            merged.resolver.hierarchy.unwrap(slot.expected),
-        )
-        if old_type and new_type:
-            yield from _unknown_fields(own, merged, slot.value, old_type, new_type)
-            is_partial = slot.expected and "Partial" in repr_names(slot.expected)
-            known = {field.definition.name for field in _omitted(own, old.value, old_type)}
-            for field in () if is_partial else _omitted(merged, slot.value, new_type):
-                if field.definition.name not in known:
-                    complaint = f"does not give `{field.definition.name}`"
-                    yield mismatch(merged.type_severity, field.label, complaint, field, new_type.symbol, slot.owner)
-
-
-def repr_names(written: Type) -> set[str]:
-    return {written.name, *(each.name for each in written.arguments if each)}
+    before, after = _literals(own), _literals(merged)
+    for route in sorted(before.keys() & after.keys(), key=repr):
+        yield from _unknown_fields(before[route], after[route])
+        yield from _newly_omitted(before[route], after[route])
 
 
 def check_repeats(own: Use[Record], merged: Use[Record]) -> Iterator[Break]:
@@ -44,46 +33,52 @@ def check_repeats(own: Use[Record], merged: Use[Record]) -> Iterator[Break]:
         yield Break("duplicate_definition", merged.type_severity, key, f"gives `{key}` too")
 
 
-def _unknown_fields(own: Use[Site], merged: Use[Site], record: Record, old: Type, new: Type) -> Iterator[Break]:
-    for field in record.fields:
-        if not field.keyword or not (member := find_field(own, old, field)):
+def _literals(use: Use[Site]) -> dict[Route, _Literal]:
+    """A literal inside the site that names its own type is left out, since it is a site itself."""
+    literals = {}
+    for route, slot in slots(use).items():
+        built = use.resolver.hierarchy.unwrap(slot.expected)
+        if isinstance(slot.value, Record) and slot.expected and built and not (route and slot.value.type):
+            is_partial = any(each and each.name == "Partial" for each in (slot.expected, *slot.expected.arguments))
+            literals[route] = _Literal(use, slot.value, built, is_partial, slot.owner)
+    return literals
+
+
+def _unknown_fields(old: _Literal, new: _Literal) -> Iterator[Break]:
+    for field in new.record.fields:
+        member = find_field(old.use, old.type, field.keyword)
+        if not member or not old.use.resolver.can_access(member, old.use.file):
             continue
-        outcome = merged.resolver.hierarchy.find_member(Object(new), field.keyword, Space.ANY)
-        is_gone = isinstance(outcome, Missing) and outcome.doubts <= own.resolver.hierarchy.doubts(old, field.keyword)
-        successor = find_field(merged, new, field)
-        if is_gone or (successor and _is_hidden(merged, successor) and not _is_hidden(own, member)):
-            yield Break("broken_reference", merged.type_severity, member.label, f"gives `{field.keyword}`", (member,))
+        outcome = new.use.resolver.find_in(Object(new.type), field.keyword, Space.ANY, new.use.file)
+        if isinstance(outcome, Missing) and outcome.doubts <= old.use.resolver.hierarchy.doubts(old.type, "?"):
+            yield Break("broken_reference", new.use.type_severity, member.label, f"gives `{field.keyword}`", (member,))
 
 
-def _is_hidden(use: Use[Site], member: Symbol) -> bool:
-    return member.file is not use.file and not use.file.language.can_access(member, use.file)
+def _newly_omitted(old: _Literal, new: _Literal) -> Iterator[Break]:
+    known = {field.definition.name for field in _omitted(old)}
+    for field in _omitted(new):
+        if (name := field.definition.name) not in known:
+            culprits = (field, new.type.symbol, new.receiver)
+            yield mismatch(new.use.type_severity, field.label, f"does not give `{name}`", *culprits)
 
 
-def _omitted(use: Use[Site], record: Record, built: Type) -> list[Symbol]:
-    if any(field.spread for field in record.fields):
+def _omitted(literal: _Literal) -> list[Symbol]:
+    fields, language = literal.record.fields, literal.use.file.language
+    if literal.is_partial or any(field.spread for field in fields):
         return []
-    if any(not field.keyword for field in record.fields):
-        return _unfilled(record, built)
-    if not use.file.language.complete_literals:
+    if any(not field.keyword for field in fields):
+        return _unfilled(literal)
+    if not language.complete_literals:
         return []
-    given = {field.keyword for field in record.fields}
     members = (
-        use.resolver.hierarchy.members(built)
-        if use.file.language.structural
-        else {each.definition.name: each for each in built.members()}
+        literal.use.resolver.hierarchy.members(literal.type).values() if language.structural else literal.type.members()
     )
-    return [
-        each
-        for name, each in members.items()
-        if Trait.REQUIRED in each.definition.traits and name not in given and name.isidentifier()
-    ]
+    required = {each.definition.name: each for each in members if Trait.REQUIRED in each.definition.traits}
+    given = {field.keyword for field in fields}
+    return [member for name, member in required.items() if name.isidentifier() and name not in given]
 
 
-def _unfilled(record: Record, built: Type) -> list[Symbol]:
-    """A Go literal without keys must give exactly one value for each field."""
-    fields = (
-        [each for each in built.members() if each.definition.kind is Kind.VARIABLE]
-        if record.type or built.kind is Kind.CLASS
-        else []
-    )
-    return fields[len(record.fields) :] if len(fields) >= len(record.fields) else fields[-1:]
+def _unfilled(literal: _Literal) -> list[Symbol]:
+    """A Go literal without keys must give a value for each field."""
+    members = literal.type.members() if literal.type.kind is Kind.CLASS else []
+    return [each for each in members if each.definition.kind is Kind.VARIABLE][len(literal.record.fields) :]

@@ -1,157 +1,149 @@
 """A class or implementation that no longer fits what it inherits."""
 
+from collections import defaultdict
 from collections.abc import Iterator
+from functools import cached_property
 
 from accord.analysis.expressions import Subtype
 from accord.analysis.facts import CALL, CONSTRUCTOR, Kind, Layer, Parameter, Passing, Trait
-from accord.analysis.resolution.fitness import has_same_parameters, is_alike
+from accord.analysis.resolution.fitness import fits, has_same_parameters, is_alike
 from accord.analysis.resolution.values import Symbol, Type
 from accord.analysis.results import Severity
 from accord.analysis.rules.model import Break, Use, mismatch
 
+_RESTS = (Passing.REST, Passing.KEYWORD_REST)
+
+
+class _Heir:
+    """The class at a site, in one tree."""
+
+    def __init__(self, use: Use[Subtype]) -> None:
+        self.use = use
+        self.language = use.file.language
+        self.type = Type.of_scope(use.file, use.site.scope)
+        self.is_extension = use.file.facts.scopes[use.site.scope].layer is Layer.EXTENSION
+
+    @cached_property
+    def ancestors(self) -> list[Type]:
+        hierarchy = self.use.resolver.hierarchy
+        bases = hierarchy.bases(self.type)
+        # Each supertrait of a trait has an implementation of its own.
+        return bases if self.is_extension else [ancestor for base in bases for ancestor in hierarchy.lineage(base)]
+
+    @property
+    def foreign_ancestors(self) -> set[str]:
+        return {ancestor.name for ancestor in self.ancestors if not ancestor.file}
+
+    @property
+    def is_concrete(self) -> bool:
+        owner = self.type.symbol
+        return not owner or (owner.definition.kind is Kind.CLASS and Trait.ABSTRACT not in owner.definition.traits)
+
+    def owed(self) -> list[Symbol]:
+        """The required members that nothing implements."""
+        given, required = defaultdict(list), []
+        for member in (member for each in (self.type, *self.ancestors) for member in each.members()):
+            (required if _is_promise(member) else given[member.definition.name]).append(member)
+        free = {CALL, CONSTRUCTOR, *(() if self.is_extension else self.language.universal_members)}
+        return [
+            member
+            for member in required
+            if member.definition.name not in free
+            and not any(
+                not self.language.overloads or self.suits(each, member) for each in given[member.definition.name]
+            )
+        ]
+
+    def overridden(self, member: Symbol) -> list[Symbol]:
+        inherited = [each for ancestor in self.ancestors for each in ancestor.members(member.definition.name)]
+        return inherited if self.language.overloads or self.language.structural else inherited[:1]
+
+    def suits(self, override: Symbol, inherited: Symbol) -> bool:
+        """Whether a caller of the inherited method could call the override."""
+        own, wanted = override.definition.parameters, inherited.definition.parameters
+        if own is None or wanted is None:
+            return True
+        if self.language.exact_overrides:
+            has_same_receiver = Trait.RECEIVER not in override.definition.traits ^ inherited.definition.traits
+            return has_same_receiver and has_same_parameters(self.use.resolver, override, inherited)
+        if sum(not each.optional for each in own) > len(wanted) and not _takes_rest(wanted):
+            return False
+        passed = sum(each.passing not in _RESTS for each in wanted)
+        return self.language.structural or _takes_rest(own) or len(own) >= passed
+
 
 def check(own: Use[Subtype], merged: Use[Subtype]) -> Iterator[Break]:
-    yield from _unimplemented(own, merged)
-    for old, new in _paired_methods(own, merged):
-        before, after = _overridden(own, old), _overridden(merged, new)
-        fitted = [each for each in before if _is_compatible(own, old, each)]
-        if fitted and not any(_is_compatible(merged, new, each) for each in after):
-            yield from _no_longer_overrides(own, merged, new, fitted[0], after)
-        elif fitted and len(after) == 1:
-            yield from _retyped(merged, new, fitted[0], after[0])
+    before, after = _Heir(own), _Heir(merged)
+    yield from _unimplemented(before, after)
+    old_members = {_signature(member): member for member in before.type.members()}
+    for member in after.type.members():
+        if member.definition.name != CONSTRUCTOR and (old := old_members.get(_signature(member))):
+            yield from _check_override(before, old, after, member)
 
 
-def _subject(use: Use[Subtype]) -> Type:
-    return Type.of_scope(use.file, use.site.scope)
-
-
-def _ancestors(use: Use[Subtype]) -> list[Type]:
-    hierarchy = use.resolver.hierarchy
-    bases = hierarchy.bases(_subject(use))
-    if use.file.facts.scopes[use.site.scope].layer is Layer.EXTENSION:
-        return bases  # Each supertrait has an implementation of its own.
-    return [ancestor for base in bases for ancestor in hierarchy.lineage(base)]
-
-
-def _unimplemented(own: Use[Subtype], merged: Use[Subtype]) -> Iterator[Break]:
-    subject = _subject(merged)
-    if subject.kind is Kind.INTERFACE or (subject.symbol and Trait.ABSTRACT in subject.symbol.definition.traits):
-        return
-    before = _owed(own)
-    if before and not own.file.language.is_checked(own.file.path):
-        return  # It was abstract already.
-    known = {each.definition.name for each in before}
-    has_foreign_parent = any(not each.file for each in _ancestors(merged)[:1]) and subject.kind is Kind.CLASS
-    for member in _owed(merged):
-        if member.definition.name not in known:
-            complaint = f"does not implement `{member.definition.name}` in `{subject.name}`"
-            owner = member.holder.symbol if member.holder else None
+def _unimplemented(before: _Heir, after: _Heir) -> Iterator[Break]:
+    known = {member.definition.name for member in before.owed()}
+    is_abstract_unmarked = known and not before.language.is_checked(before.use.file.path)
+    for member in after.owed() if after.is_concrete and not is_abstract_unmarked else ():
+        if (name := member.definition.name) not in known:
+            complaint = f"does not implement `{name}` in `{after.type.name or 'an anonymous class'}`"
             yield mismatch(
-                Severity.MEDIUM if has_foreign_parent else Severity.HIGH, member.label, complaint, member, owner
+                Severity.HIGH, member.label, complaint, member, member.holder.symbol if member.holder else None
             )
 
 
-def _owed(use: Use[Subtype]) -> list[Symbol]:
-    """The required members that nothing implements."""
-    language = use.file.language
-    members = [member for each in (_subject(use), *_ancestors(use)) for member in each.members()]
-    given = [each for each in members if not _is_promise(each)]
-    return [
-        required
-        for required in members
-        if _is_promise(required)
-        and Trait.REQUIRED in required.definition.traits
-        and required.definition.name not in {CALL, CONSTRUCTOR} | language.universal_members - _own_names(use)
-        and not any(_implements(use, each, required) for each in given)
-    ]
+def _check_override(before: _Heir, old: Symbol, after: _Heir, member: Symbol) -> Iterator[Break]:
+    original = next((each for each in before.overridden(old) if before.suits(old, each)), None)
+    if not original:
+        return
+    inherited = after.overridden(member)
+    if not inherited:
+        yield from _orphaned(before, after, member, original)
+    elif not any(after.suits(member, each) for each in inherited):
+        is_binding = _is_declared(after, member) or Trait.REQUIRED in inherited[0].definition.traits
+        is_enforced = after.language.structural and after.use.type_severity is Severity.HIGH
+        severity = Severity.HIGH if is_binding or is_enforced else Severity.MEDIUM
+        complaint = f"overrides `{member.definition.name}` with the old parameters"
+        yield mismatch(severity, original.label, complaint, *inherited, original)
+    elif len(inherited) == 1:
+        yield from _retyped(after, member, original, inherited[0])
 
 
-def _own_names(use: Use[Subtype]) -> frozenset[str]:
-    """In an extension, nothing is had for free."""
-    return (
-        use.file.language.universal_members
-        if use.file.facts.scopes[use.site.scope].layer is Layer.EXTENSION
-        else frozenset()
-    )
+def _orphaned(before: _Heir, after: _Heir, member: Symbol, original: Symbol) -> Iterator[Break]:
+    """An override of something that is gone does not compile if it says that it is one, and otherwise never runs."""
+    is_declared = _is_declared(after, member)
+    if (is_declared or member.definition.kind is Kind.FUNCTION) and after.foreign_ancestors <= before.foreign_ancestors:
+        severity = Severity.HIGH if is_declared else Severity.MEDIUM
+        yield Break("broken_reference", severity, original.label, f"overrides `{member.definition.name}`", (original,))
+
+
+def _retyped(heir: _Heir, member: Symbol, old: Symbol, new: Symbol) -> Iterator[Break]:
+    was, now = old.definition.written, new.definition.written
+    if now in (was, member.definition.written) or not (heir.language.exact_overrides or (was and now)):
+        return
+    given, wanted = (heir.use.resolver.inference.declared_type(each) for each in (member, new))
+    verdict = fits(heir.use.resolver, given, wanted)
+    if heir.is_extension:  # Rust has no subtyping to excuse a difference.
+        verdict = None if is_alike(given, wanted) and bool(now) == bool(member.definition.written) else False
+    if not verdict:
+        complaint = f"overrides `{member.definition.name}`, whose type was `{was or '()'}` and is now `{now or '()'}`"
+        yield mismatch(Severity.MEDIUM if verdict is None else heir.use.type_severity, new.label, complaint, new, old)
+
+
+def _is_declared(heir: _Heir, member: Symbol) -> bool:
+    return Trait.OVERRIDE in member.definition.traits and heir.language.is_checked(heir.use.file.path)
 
 
 def _is_promise(member: Symbol) -> bool:
-    """Whether it only declares a member. The field of a record is required of callers, and not of subclasses."""
+    """The field of a record is required too, but of callers and not of subclasses."""
     owner = member.scope.owner
     is_record_field = owner is not None and Trait.RECORD in owner.traits and not member.definition.decorators
     return Trait.REQUIRED in member.definition.traits and not is_record_field
 
 
-def _implements(use: Use[Subtype], member: Symbol, required: Symbol) -> bool:
-    if member.definition.name != required.definition.name:
-        return False
-    return not use.file.language.overloads or _is_compatible(use, member, required)
-
-
-def _paired_methods(own: Use[Subtype], merged: Use[Subtype]) -> Iterator[tuple[Symbol, Symbol]]:
-    def signature(member: Symbol) -> tuple[str, ...]:
-        return (member.definition.name, *(each.written + each.name for each in member.definition.parameters or ()))
-
-    before = {signature(each): each for each in _subject(own).members()}
-    for member in _subject(merged).members():
-        if member.definition.name != CONSTRUCTOR and (old := before.get(signature(member))):
-            yield old, member
-
-
-def _overridden(use: Use[Subtype], member: Symbol) -> list[Symbol]:
-    candidates = [each for ancestor in _ancestors(use) for each in ancestor.members(member.definition.name)]
-    return candidates if use.file.language.overloads or use.file.language.structural else candidates[:1]
-
-
-def _is_compatible(use: Use[Subtype], override: Symbol, inherited: Symbol) -> bool:
-    own, wanted = override.definition.parameters, inherited.definition.parameters
-    if own is None or wanted is None:
-        return True
-    language = use.file.language
-    if language.exact_overrides:
-        if Trait.RECEIVER in override.definition.traits ^ inherited.definition.traits:
-            return False
-        return has_same_parameters(use.resolver, override, inherited)
-    if sum(not each.optional for each in own) > len(wanted) and not _takes_rest(wanted):
-        return False
-    return (
-        language.structural
-        or _takes_rest(own)
-        or len(own) >= sum(each.passing not in (Passing.REST, Passing.KEYWORD_REST) for each in wanted)
-    )
+def _signature(member: Symbol) -> tuple[str, ...]:
+    return (member.definition.name, *(f"{each.name} {each.written}" for each in member.definition.parameters or ()))
 
 
 def _takes_rest(parameters: tuple[Parameter, ...]) -> bool:
-    return any(each.passing in (Passing.REST, Passing.KEYWORD_REST) for each in parameters)
-
-
-def _no_longer_overrides(
-    own: Use[Subtype], merged: Use[Subtype], member: Symbol, old: Symbol, after: list[Symbol]
-) -> Iterator[Break]:
-    is_declared = Trait.OVERRIDE in member.definition.traits and merged.file.language.is_checked(merged.file.path)
-    name = member.definition.name
-    if after:
-        is_binding = (
-            is_declared
-            or Trait.REQUIRED in after[0].definition.traits
-            or (merged.file.language.structural and merged.type_severity is Severity.HIGH)
-        )
-        complaint = f"overrides `{name}` with the old parameters"
-        yield mismatch(Severity.HIGH if is_binding else Severity.MEDIUM, old.label, complaint, *after, old)
-    elif member.definition.kind is Kind.FUNCTION or is_declared:
-        foreign = [{each.name for each in _ancestors(use) if not each.file} for use in (own, merged)]
-        if foreign[1] <= foreign[0]:
-            severity = Severity.HIGH if is_declared else Severity.MEDIUM
-            yield Break("broken_reference", severity, old.label, f"overrides `{name}`", (old,))
-
-
-def _retyped(merged: Use[Subtype], member: Symbol, old: Symbol, new: Symbol) -> Iterator[Break]:
-    was, now = old.definition.written, new.definition.written
-    if was != now != member.definition.written == was and (now or merged.file.language.exact_overrides):
-        inference = merged.resolver.inference
-        is_certain = merged.file.language.exact_overrides and not is_alike(
-            inference.declared_type(member), inference.declared_type(new)
-        )
-        is_certain = is_certain and not merged.file.language.overloads
-        complaint = f"overrides `{member.definition.name}` with the type `{was or 'nothing'}`, which is now `{now or 'nothing'}`"
-        yield mismatch(Severity.HIGH if is_certain else Severity.MEDIUM, new.label, complaint, new, old)
+    return any(each.passing in _RESTS for each in parameters)

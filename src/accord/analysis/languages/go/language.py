@@ -9,8 +9,8 @@ from accord.analysis.facts import Definition, Facts, Kind, Layer
 from accord.analysis.languages.go.reader import PACKAGE_CLAUSE, GoReader
 from accord.analysis.languages.language import Language, words
 from accord.analysis.resolution.project import File, Project, folders_above, join
-from accord.analysis.resolution.resolver import Resolver
-from accord.analysis.resolution.values import Found, Missing, Namespace, Outcome, Symbol, Type
+from accord.analysis.resolution.resolver import Resolver, declared_at_top
+from accord.analysis.resolution.values import Namespace, Outcome, Symbol, Type
 from accord.analysis.results import Severity
 
 _DECLARES = r"^(?:func|type|var|const|)[ \t]+(?:\w+, *)*%s\b(?![.:])"
@@ -54,13 +54,13 @@ class Go(Language):
 
     def find_beside(self, resolver: Resolver, namespace: Namespace, name: str) -> Outcome:
         files = (file for folder in namespace.folders for file in _search(resolver.project, folder, name, _DECLARES))
-        return _declarations([file for file in files if not file.facts.package.endswith("_test")], name)
+        return declared_at_top([file for file in files if not file.facts.package.endswith("_test")], name)
 
     def find_ambient(self, resolver: Resolver, file: File, name: Name) -> Outcome:
         if name.name in self.builtins:
             return None
         siblings = _search(resolver.project, file.folder, name.name, _DECLARES)
-        return _declarations([each for each in siblings if _is_visible(each, file)], name.name)
+        return declared_at_top([each for each in siblings if _is_visible(each, file)], name.name)
 
     def extensions(self, resolver: Resolver, extended: Type) -> Iterator[tuple[File, int]]:
         if not (extended.file and extended.scope) or extended.scope.is_local or not extended.name:
@@ -97,12 +97,6 @@ def _search(project: Project, folder: str, word: str, pattern: str) -> Iterator[
 def _is_visible(sibling: File, user: File) -> bool:
     is_test_only = sibling.path.endswith("_test.go") and not user.path.endswith("_test.go")
     return sibling.facts.package == user.facts.package and not is_test_only
-
-
-def _declarations(files: list[File], name: str) -> Outcome:
-    symbols = [Symbol(file, each) for file in files for each in file.facts.scopes[0].definitions.get(name, ())]
-    declared = tuple(symbol for symbol in symbols if symbol.definition.kind is not Kind.IMPORT)
-    return Found(declared) if declared else Missing()
 
 
 def _agrees_on_package(project: Project, path: str, package: str) -> bool:

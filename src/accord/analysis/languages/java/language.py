@@ -7,7 +7,7 @@ from accord.analysis.facts import Access, Definition, Facts, Kind
 from accord.analysis.languages.java.reader import JavaReader
 from accord.analysis.languages.language import Language, words
 from accord.analysis.resolution.project import File, Project, folders_above, join
-from accord.analysis.resolution.resolver import Resolver
+from accord.analysis.resolution.resolver import Resolver, declared_at_top
 from accord.analysis.resolution.values import Found, Missing, Namespace, Outcome, Symbol, Type
 from accord.analysis.results import Severity
 
@@ -61,7 +61,7 @@ class Java(Language):
         project = resolver.project
         if path := project.first_file(join(folder, f"{name}.java") for folder in namespace.folders):
             file = project.file(path)
-            return _top_level([file], name) if file else None
+            return declared_at_top([file], name) if file else None
         if folders := tuple(filter(project.has_folder, (join(folder, name) for folder in namespace.folders))):
             return Found(namespace=Namespace(folders=folders))
         paths = (
@@ -69,7 +69,7 @@ class Java(Language):
             if name[:1].isupper()
             else []
         )
-        return _top_level(list(project.files_matching(paths, name, _DECLARES)), name)
+        return declared_at_top(list(project.files_matching(paths, name, _DECLARES)), name)
 
     def find_ambient(self, resolver: Resolver, file: File, name: Name) -> Outcome:
         if name.space is Space.METHOD or name.name in self.builtins:
@@ -79,7 +79,7 @@ class Java(Language):
             folders = tuple(filter(resolver.project.has_folder, roots))
             return Found(namespace=Namespace(folders=folders)) if folders else Missing()
         package = self.find_module(resolver.project, file.path, file.facts.package) or Namespace(folders=(file.folder,))
-        return resolver.find_in(package, name.name, name.space)
+        return self.find_beside(resolver, package, name.name)
 
     def may_inherit(self, foreign: Type, name: str) -> bool:
         return foreign.name not in _MARKER_INTERFACES
@@ -105,12 +105,6 @@ def _erasure(definition: Definition) -> object:
     if definition.parameters is None:
         return definition.kind in (Kind.VARIABLE, Kind.VARIANT)
     return [(parameter.written.partition("<")[0], parameter.passing) for parameter in definition.parameters]
-
-
-def _top_level(files: list[File], name: str) -> Outcome:
-    symbols = [Symbol(file, each) for file in files for each in file.facts.scopes[0].definitions.get(name, ())]
-    declared = tuple(symbol for symbol in symbols if symbol.definition.kind is not Kind.IMPORT)
-    return Found(declared) if declared else Missing()
 
 
 def _source_roots(project: Project) -> list[str]:

@@ -62,10 +62,8 @@ class Python(Language):
     def find_ambient(self, resolver: Resolver, file: File, name: Name) -> Outcome:
         if name.space is not Space.FIXTURE:
             return Missing()
-        conftests = filter(
-            None, (resolver.project.file(join(each, "conftest.py")) for each in folders_above(file.path))
-        )
-        found = [resolver.find_in_scope(each, each.facts.scopes[0], name.name, name.space) for each in conftests]
+        conftests = filter(resolver.project.has_file, (join(each, "conftest.py") for each in folders_above(file.path)))
+        found = [resolver.find_in(Namespace(path), name.name, name.space, file) for path in conftests]
         return first_found([*found, Missing(frozenset({"a pytest plugin"}))])
 
     def may_inherit(self, foreign: Type, name: str) -> bool:

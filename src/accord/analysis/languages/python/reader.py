@@ -138,7 +138,7 @@ class PythonReader(Reader):
             Kind.VARIABLE if is_property else Kind.FUNCTION,
             node,
             _SPECIAL_METHODS.get(name, name) if is_method else name,
-            traits=self._placement(node) | traits | ({Trait.STATIC} if is_property else set()),
+            traits=self._placement(node) | traits | ({Trait.PROPERTY} if is_property else set()),
             decorators=decorators,
             **self.declared_type(field(node, "return_type")),
         )

@@ -267,11 +267,15 @@ class ExpressionReader(Reader):
 
     @reads("macro_definition")
     def _macro_definition(self, node: Node) -> None:
+        name = field(node, "name") or node
+        self.define(name, Kind.MACRO, node, f"{self.text(name)}!", traits=_SHADOWING)
         self.scope.macro_words.update(_DECLARED_IN_MACRO.findall(self.text(node)))
 
     @reads("macro_invocation")
     def _macro(self, node: Node) -> None:
         """The grammar leaves a macro's arguments as tokens. Most are plain code, and are parsed again as that."""
+        # Where a macro is visible depends on the order of the text, so it counts as a member of something unknown.
+        self.keep(ex.Member(None, f"{self.text(field(node, 'macro')).rpartition(':')[2]}!", self.at(node)))
         tokens = child_of_type(node, "token_tree")
         if not tokens or all(each.type.endswith("_literal") for each in tokens.named_children):
             return

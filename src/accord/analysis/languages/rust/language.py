@@ -62,6 +62,13 @@ class Rust(Language):
         **{name: name for name in words("bool char String Vec Option HashMap BTreeMap HashSet ()")},
         **{f"literal {name}": name for name in ("integer", "float")},
     }
+    foreign_traits = {  # noqa: RUF012
+        "BufRead": words("read_line read_until fill_buf"),
+        "FromStr": words("from_str"),
+        "Read": words("read_exact read_to_end read_to_string"),
+        "Seek": words("seek rewind"),
+        "Write": words("write_all write_fmt"),
+    }
 
     def find_module(self, project: Project, path: str, name: str) -> Namespace | None:
         keyword, _, rest = name.partition(" ")
@@ -89,7 +96,7 @@ class Rust(Language):
         project = resolver.project
         if name.space is Space.PATH and not _LATER_EDITION.search(_manifest(project, file.path)):
             # Before the 2018 edition, the path of a `use` starts at the root of the crate.
-            outcome = resolver.find_in(self.find_module(project, file.path, "crate"), name.name, Space.ANY)
+            outcome = resolver.find_in(self.find_module(project, file.path, "crate"), name.name, Space.ANY, file)
             if isinstance(outcome, Found):
                 return outcome
         library = (

@@ -8,7 +8,7 @@ from accord.analysis.languages.language import Language, words
 from accord.analysis.languages.typescript.modules import find_module_file
 from accord.analysis.languages.typescript.reader import TypeScriptReader
 from accord.analysis.resolution.project import File, Project, folders_above, join
-from accord.analysis.resolution.resolver import Resolver, first_found
+from accord.analysis.resolution.resolver import Resolver, declared_at_top
 from accord.analysis.resolution.values import Namespace, Outcome, Symbol, Type
 from accord.analysis.results import Severity
 
@@ -41,7 +41,7 @@ class TypeScript(Language):
     structural = True
     complete_literals = True
     wrappers = words("Partial Readonly Required NonNullable PropsWithChildren")
-    containers = words("[] Set Iterable")
+    containers = words("[] Set Iterable Record")
     boxes = words("Promise PromiseLike")
     top_types = words("any unknown")
     null_types = words("null undefined void")
@@ -63,8 +63,7 @@ class TypeScript(Language):
         project = resolver.project
         folders = [each for folder in folders_above(file.path) for each in (folder, join(folder, "types"))]
         paths = [path for folder in folders for path in project.files_in(folder, ".d.ts")]
-        files = project.files_matching(paths, name.name, _DECLARES_GLOBAL)
-        return first_found(resolver.find_in_scope(each, each.facts.scopes[0], name.name, name.space) for each in files)
+        return declared_at_top(project.files_matching(paths, name.name, _DECLARES_GLOBAL), name.name)
 
     def extensions(self, resolver: Resolver, extended: Type) -> Iterator[tuple[File, int]]:
         """Declarations of one name merge: interfaces, a class with its namespace, assignments to a prototype."""

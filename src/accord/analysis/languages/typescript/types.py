@@ -137,6 +137,7 @@ class TypeReader(Reader):
         self.read_function(node, owner)
         if accessor or name == "<computed>":
             owner.parameters = None
+            owner.traits |= {Trait.PROPERTY} if accessor else set()
             owner.traits |= {Trait.REPEATABLE} if not accessor or accessor.type == "set" else set()
 
     def key(self, node: Node | None) -> Node | None:
