@@ -65,6 +65,7 @@ PYTHON = {
     "a statement goes before a return": "def f():\n    a()\n«¦    return 1\n¦    b()\n¦    b()\n    return 1\n»",
     "handlers": "try:\n    a()\nexcept A:\n    pass\n«except B:\n    b()\n¦except C:\n    c()\n»",
     "neighbouring statements": "a = «1¦2¦1¦2»\nb = «1¦1¦3¦3»\n",
+    "an assignment beside one that moved": "«a = 1\n¦¦a = 1\nn = 0\n¦n = 0\n»b = 2\nc = 3\n«¦a = 1\n¦¦a = 1\n»",
     "a removal beside an edit": "«a()\n¦¦a()\n¦»b(«1¦1¦2¦2»)\n",
     "a type and a new parameter": "def f(a: «int¦float¦int¦float»«¦¦, b=1¦, b=1»): ...\n",
     "code and the comment after it": "a = «1¦2¦1¦2»  # «old¦old¦new¦new»\n",

@@ -1,4 +1,4 @@
-"""Whether two runs of additions at one place can stand side by side, or one would change what the other does."""
+"""Whether the order of two sides' statements is free, or one would change what the other does."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -17,11 +17,17 @@ def require_independent(ours: Sequence[Part], theirs: Sequence[Part], listing: L
         raise ConflictError("both sides' additions must come last")
     if listing.role is not Role.STATEMENTS:
         return
-    if _affects(ours, theirs) or _affects(theirs, ours):
+    if _share_a_variable(ours, theirs):
         raise ConflictError("one side's new statements assign what the other's use")
     our_openings = {part.first_line: part for part in ours}
     if any(_are_rivals(our_openings[part.first_line], part) for part in theirs if part.first_line in our_openings):
         raise ConflictError("each side added its own version of one statement")
+
+
+def require_indifferent(added: Sequence[Part], moved: Part) -> None:
+    """New statements were beside one that the other side moved, so their order to it must not matter."""
+    if is_step(moved) and any(map(is_step, added)) and (not moved.names or _share_a_variable(added, [moved])):
+        raise ConflictError("one side added a statement beside one that the other moved")
 
 
 def must_be_last(run: Sequence[Part]) -> bool:
@@ -31,6 +37,10 @@ def must_be_last(run: Sequence[Part]) -> bool:
 def _ends_in_documentation(run: Sequence[Part]) -> bool:
     """Of two block comments above a definition, tools read only the second."""
     return run[-1].is_comment and run[-1].text.startswith(b"/*")
+
+
+def _share_a_variable(one: Sequence[Part], other: Sequence[Part]) -> bool:
+    return _affects(one, other) or _affects(other, one)
 
 
 def _affects(writers: Sequence[Part], readers: Sequence[Part]) -> bool:

@@ -6,10 +6,10 @@ from typing import Literal, NamedTuple
 from accord.mending.additions import combine, without_repeats
 from accord.mending.alignment import match_children
 from accord.mending.grafting import graft
+from accord.mending.independence import require_indifferent
 from accord.mending.layout import Placed, write_children
 from accord.mending.notes import Notes
 from accord.mending.outline import Part
-from accord.mending.traits import is_step
 from accord.mending.versions import ConflictError, Versions, prefer_changed
 
 Side = Literal["ours", "theirs"]
@@ -132,8 +132,9 @@ class _ChildMerge:
         gone = [at for at in (hunk.start - 1, hunk.end) if 0 <= at < len(self.base) and at not in self.kept[other]]
         if hunk.parts and hunk.parts[-1].is_comment and hunk.end in gone:
             raise ConflictError("one side commented on what the other removed")
-        if any(self.base[at] in self.added[other] for at in gone) and any(map(is_step, hunk.parts)):
-            raise ConflictError("one side added a statement beside one that the other moved")
+        for at in gone:
+            if self.base[at] in self.added[other]:
+                require_indifferent(hunk.parts, moved=self.base[at])
 
     def _place(self, child: Versions) -> Placed:
         base, ours, theirs = child

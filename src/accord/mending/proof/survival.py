@@ -182,20 +182,22 @@ def _is_carried_over(blend: Blend) -> bool:
     if blend.base is None:
         return False
     for editor, host in (blend.sides, blend.sides[::-1]):
-        old, new = _difference(blend.base, editor)
-        if (old, new) == _difference(host, blend.merged) and len(list(host.copies_of(old))) == 1:
+        alike = set(_differences(blend.base, editor)) & set(_differences(host, blend.merged))
+        if any(len(list(host.copies_of(old))) == 1 for old, _ in alike):
             return True
     return False
 
 
-def _difference(before: Part, after: Part) -> tuple[Part, Part]:
-    """The smallest parts, short of a lone token, outside which the two are alike."""
+def _differences(before: Part, after: Part) -> Iterator[tuple[Part, Part]]:
+    """Ever smaller parts, short of a lone token, outside which the two are alike."""
+    if is_token(before):
+        return
+    yield before, after
     olds, news = _with_remarks(before.children), _with_remarks(after.children)
     if before.kind == after.kind and len(olds) == len(news):
         unlike = [(old, new) for old, new in zip(olds, news, strict=True) if old != new]
-        if len(unlike) == 1 and not is_token(unlike[0][0]):
-            return _difference(*unlike[0])
-    return before, after
+        if len(unlike) == 1:
+            yield from _differences(*unlike[0])
 
 
 def _counts_agree(*versions: list[Part]) -> bool:
