@@ -10,6 +10,7 @@ PYTHON = {
     "one string changed two ways": "a = '«x y¦X y¦x Y»'\n",
     "one comment changed two ways": "a = 1  # «x¦y¦z»\n",
     "one sentence changed two ways": '"""Do «it¦this¦that»."""\n',
+    "two new docstrings": 'def f():\n«    """A."""\n¦    """B."""\n»    g()\n',
     "two terms of one comparison": "if n «> 0¦>= 0¦> -1»:\n    f()\n",
     "a removal and an edit": "«def f():\n    return 1\n¦¦def f():\n    return 2\n»x = 1\n",
     "a removal and a new comment": "«f()\n¦¦# Careful.\nf()\n»x = 1\n",

@@ -51,6 +51,7 @@ PYTHON = {
     "a required parameter goes before a default": "def f(a«¦, b=1¦, c¦, c, b=1»): ...\n",
     "a parameter goes before the stars": "def f(a«¦, **more¦, c=1¦, c=1, **more»): ...\n",
     "keyword-only parameters": "def f(a«¦, *, b¦, *, c¦, *, b, c»): ...\n",
+    "a parameter does not become positional-only": "def f(a«¦, b¦, /¦, /, b»): ...\n",
     "keyword arguments": "f(a«, b=1¦, c=2»)\n",
     "arguments follow a new layout": "f(«a¦a, b=1¦\n    a,\n    c=2,\n¦\n    a,\n    b=1,\n    c=2,\n»)\n",
     "arguments that go with new parameters": "def f(a«, b¦, c»): ...\n\n\nf(1«, 2¦, 3»)\n",
@@ -64,11 +65,15 @@ PYTHON = {
     "commented first statements": "def f():\n«    # One.\n    one()\n¦    # Two.\n    two()\n»    return 1  # last\n",
     "a statement goes before a return": "def f():\n    a()\n«¦    return 1\n¦    b()\n¦    b()\n    return 1\n»",
     "handlers": "try:\n    a()\nexcept A:\n    pass\n«except B:\n    b()\n¦except C:\n    c()\n»",
+    "a handler goes before a catch-all": (
+        "try:\n    a()\nexcept A: 0\n«¦except Exception: 1\n¦except C: 2\n¦except C: 2\nexcept Exception: 1\n»"
+    ),
     "neighbouring statements": "a = «1¦2¦1¦2»\nb = «1¦1¦3¦3»\n",
     "an assignment beside one that moved": "«a = 1\n¦¦a = 1\nn = 0\n¦n = 0\n»b = 2\nc = 3\n«¦a = 1\n¦¦a = 1\n»",
     "a removal beside an edit": "«a()\n¦¦a()\n¦»b(«1¦1¦2¦2»)\n",
     "a type and a new parameter": "def f(a: «int¦float¦int¦float»«¦¦, b=1¦, b=1»): ...\n",
     "code and the comment after it": "a = «1¦2¦1¦2»  # «old¦old¦new¦new»\n",
+    "a comment that one side realigned": "a = 1«  # old¦    # old¦  # new¦  # new»\n",
     "the same edit": "a = «1¦2¦2¦2»\n«¦¦b = 3\n¦b = 3\n»",
     "the same edit, and more": "f(«a¦b¦b¦b»«¦¦, c=1¦, c=1»)\n",
     "a new layout and an edit": "f(«a, 1¦\n    a,\n    1,\n¦a, 2¦\n    a,\n    2,\n»)\n",
@@ -80,6 +85,7 @@ PYTHON = {
         '"""Do it.\n\n:param a: A.\n«¦:param b: B.\n\nNew b.\n¦:param c: C.\n'
         '¦:param b: B.\n:param c: C.\n\nNew b.\n»"""\n'
     ),
+    "a new docstring goes first": '«¦import a\n¦"""Why."""\n¦"""Why."""\nimport a\n»x = 1\n',
     "separate lines of a string": 'x = """\n«a¦A¦a¦A»\n«b¦b¦B¦B»\n"""\n',
     "a file that both added": "«¦import os\n\na = 1\n¦import os\n\nb = 2\n¦import os\n\na = 1\n\nb = 2\n»",
 }
@@ -155,6 +161,7 @@ RUST = {
     ),
     "initialisers": "fn f() -> A {\n    A { a«, b: 1¦, c», ..d }\n}\n",
     "arms": "fn f() {\n    match x {\n«        A => 1,\n¦        B => 2,\n»        _ => 0,\n    }\n}\n",
+    "an arm goes before a wildcard": "fn f() { match x { A => 1,«¦ _ => 0,¦ B => 2,¦ B => 2, _ => 0,» } }\n",
     "derives": "#[derive(Debug«, Clone¦, serde::Serialize»)]\nstruct A;\n",
     "a macro's elements": "fn f() {\n    vec![g(1)«, g(2)¦, g(3)»];\n}\n",
 }

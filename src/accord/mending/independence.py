@@ -17,6 +17,8 @@ def require_independent(ours: Sequence[Part], theirs: Sequence[Part], listing: L
         raise ConflictError("both sides' additions must come last")
     if listing.role is not Role.STATEMENTS:
         return
+    if ours[0].kind == theirs[0].kind == "docstring":
+        raise ConflictError("each side added its own docstring")
     if _share_a_variable(ours, theirs):
         raise ConflictError("one side's new statements assign what the other's use")
     our_openings = {part.first_line: part for part in ours}
@@ -31,7 +33,9 @@ def require_indifferent(added: Sequence[Part], moved: Part) -> None:
 
 
 def must_be_last(run: Sequence[Part]) -> bool:
-    return falls_through(run[-1]) or any(map(is_exit, run))
+    return falls_through(run[-1]) or any(
+        is_exit(part) or part.text.startswith(part.language.catch_alls) for part in run
+    )
 
 
 def _ends_in_documentation(run: Sequence[Part]) -> bool:

@@ -46,6 +46,7 @@ class Language(NamedTuple):
     overloaded_by: Mapping[str, list[str]] = {}
     # Names that are bound again and again.
     scratch_names: frozenset[bytes] = frozenset()
+    # Statements that import.
     imports: frozenset[str] = _kinds()
     # Calls that a title names, if they take one and then a function: `it("adds", () => {})`.
     titled: frozenset[str] = _kinds()
@@ -55,6 +56,8 @@ class Language(NamedTuple):
     exits: frozenset[str] = _kinds()
     # Cases that run on into the next unless they end in an exit.
     falls_through: frozenset[str] = _kinds()
+    # How a case or a handler begins if it leaves nothing for those below it.
+    catch_alls: tuple[bytes, ...] = ()
     # If both sides add one of these under one name, it can hold the contents of both.
     joinable: frozenset[str] = _kinds()
     # Expressions that state one thing, so that edits to two of their parts do not commute.
@@ -100,13 +103,16 @@ def _arguments(**ranks: int) -> Listing:
 
 PYTHON = Language(
     listings={
-        **_each("module block", _statements(future_import_statement=-2, import_statement=-1, import_from_statement=-1)),
+        **_each(
+            "module block",
+            _statements(docstring=-3, future_import_statement=-2, import_statement=-1, import_from_statement=-1),
+        ),
         **_each("if_statement try_statement", Listing("clauses", ranks={"else_clause": 1, "finally_clause": 2})),
         **_each("list set tuple", _ELEMENTS),
         **_each("import_from_statement future_import_statement", _IMPORTS),
         "dictionary": _KEYS,
         "parameters": _parameters(
-            {"'='": 1, "keyword_separator": 2, "list_splat_pattern": 2, "dictionary_splat_pattern": 3}
+            {"'/'": -1, "'='": 1, "'*'": 2, "list_splat_pattern": 2, "dictionary_splat_pattern": 3}
         ),
         "argument_list": _arguments(keyword_argument=1, dictionary_splat=2),
     },
@@ -121,9 +127,10 @@ PYTHON = Language(
     scratch_names=frozenset({b"_"}),
     imports=_kinds("import_statement import_from_statement"),
     declarations=_kinds(
-        "function_definition class_definition import_statement import_from_statement future_import_statement"
+        "docstring function_definition class_definition import_statement import_from_statement future_import_statement"
     ),
     exits=_kinds("return_statement raise_statement break_statement continue_statement"),
+    catch_alls=(b"except:", b"except Exception", b"except BaseException", b"case _:"),
     joinable=_kinds("import_from_statement future_import_statement"),
     formulas=_kinds("binary_operator comparison_operator"),
     literals=_kinds("string"),
@@ -240,6 +247,7 @@ JAVA = Language(
     imports=_kinds("import_declaration"),
     exits=_kinds("return_statement throw_statement break_statement continue_statement yield_statement"),
     falls_through=_kinds("switch_block_statement_group"),
+    catch_alls=(b"default:", b"default ->"),
     formulas=_kinds("binary_expression"),
     literals=_kinds("string_literal"),
 )
@@ -277,6 +285,7 @@ RUST = Language(
     imports=_kinds("use_declaration"),
     declarations=_kinds(f"{_RUST_ITEMS} use_declaration"),
     exits=_kinds("return_expression break_expression continue_expression"),
+    catch_alls=(b"_ =>",),
     joinable=_kinds("use_declaration scoped_use_list use_list"),
     formulas=_kinds("binary_expression"),
     literals=_kinds("string_literal raw_string_literal"),

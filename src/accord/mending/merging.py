@@ -140,10 +140,18 @@ class _ChildMerge:
         base, ours, theirs = child
         if ours is None or theirs is None:
             return Placed(child, self.grafts.get(id(child.part), child.part.text), child.part.remark)
-        remarks = (base.remark if base else b"", ours.remark, theirs.remark)
-        if len({remark.strip() for remark in remarks}) == 3:
-            raise ConflictError("both sides changed one comment")
-        return Placed(child, _merge(base, ours, theirs, self.notes), prefer_changed(*remarks))
+        remark = _merge_remarks(base.remark if base else b"", ours.remark, theirs.remark)
+        return Placed(child, _merge(base, ours, theirs, self.notes), remark)
+
+
+def _merge_remarks(base: bytes, ours: bytes, theirs: bytes) -> bytes:
+    if theirs.strip() == base.strip() == ours.strip():
+        return prefer_changed(base, ours, theirs)
+    if ours.strip() == base.strip():
+        return theirs
+    if theirs.strip() not in (base.strip(), ours.strip()):
+        raise ConflictError("both sides changed one comment")
+    return ours
 
 
 def _require_one_changed(children: list[Versions]) -> None:

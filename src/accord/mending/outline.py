@@ -176,6 +176,8 @@ def _matched_end(pattern: re.Pattern[bytes], source: bytes, start: int, limit: i
 
 
 def _lines(parent: Part) -> Iterator[Part]:
+    """A literal's lines keep their white space, and prose leaves its own in the gaps. A line comment has none."""
+
     def matching(pattern: re.Pattern[bytes], start: int, end: int) -> list[Part]:
         return [parent.child("line", *match.span()) for match in pattern.finditer(parent.source, start, end)]
 
@@ -190,7 +192,10 @@ def _lines(parent: Part) -> Iterator[Part]:
 
 
 def _code(parent: Part) -> Iterator[Part]:
-    """The children that the grammar gives, with the comments between them."""
+    """The children that the grammar gives, with the comments between them.
+
+    A list with no bracket grows to take in the comments at its edges, so nothing may read a child's text before then.
+    """
     parts = _attach_separators(parent, [_part(parent, group) for group in _groups(parent)])
     if not parts:
         if parent.parent is None:
@@ -227,7 +232,7 @@ def _part(parent: Part, nodes: list[Node]) -> Part:
     kind = last.type if last.is_named else f"'{last.type}'"
     if parent.kind in language.unparsed and len(nodes) > 1:
         kind = "tokens"
-    elif kind == "string" and parent.kind == "expression_statement" and _FENCES.fullmatch(text):
+    elif kind == "expression_statement" and _FENCES.fullmatch(text) and last.children[0].type == "string":
         kind = "docstring"
     return parent.child(kind, start, end, nodes)
 
