@@ -1,7 +1,6 @@
 """Each kind of collision, and its near misses, in each language. `test_oracles` confirms the same cases."""
 
 import pytest
-
 from analysis.cases import go, java, javascript, python, rust, typescript
 from analysis.scenes import summary
 

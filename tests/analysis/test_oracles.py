@@ -7,7 +7,6 @@ import sys
 from pathlib import Path
 
 import pytest
-
 from analysis.cases import go, java, javascript, python, rust, typescript
 from analysis.scenes import edited
 
@@ -54,7 +53,9 @@ def run_tsc(folders):
 
 
 def run_go(folders):
-    return [succeeds(folder, "go", "build", "-trimpath", "./...", GOTOOLCHAIN="local", GOPROXY="off") for folder in folders]
+    return [
+        succeeds(folder, "go", "build", "-trimpath", "./...", GOTOOLCHAIN="local", GOPROXY="off") for folder in folders
+    ]
 
 
 def run_rustc(folders):

@@ -111,21 +111,23 @@ def _removal(view: View, cause: Edit, label: str) -> _Account:
     path = view.other.path_of(cause.path)
     before, after = view.other.base.source(cause.path), view.other.project.source(path)
     line = view.align(before, after).nearest_line(cause.line) if before and after else 1
-    if cause.kind is not Kind.IMPORT:
-        deed, remedy = f"removed {label} from {cause.path}", f"stop using {label}"
-    elif cause.name == WILDCARD:
-        deed, remedy = f"dropped a wildcard import or export from {cause.path}", "import what the new code needs"
-    else:
-        deed, remedy = (
-            f"dropped the import or export of {label} from {cause.path}",
-            f"import {label} from where it is defined",
-        )
+    deed, remedy = _loss(cause, label)
     evidence = {
         "change": "drop_import" if cause.kind is Kind.IMPORT else "remove",
         "old_name": _label(cause),
         "old_line": cause.line,
     }
     return _Account(deed, f"{label} was here", remedy, path, line, evidence)
+
+
+def _loss(cause: Edit, label: str) -> tuple[str, str]:
+    """The deed and the remedy for a removal."""
+    if cause.kind is not Kind.IMPORT:
+        return f"removed {label} from {cause.path}", f"stop using {label}"
+    what = "export" if cause.is_export else "import"
+    if cause.name == WILDCARD:
+        return f"dropped a wildcard {what} from {cause.path}", "import what the new code needs by name"
+    return f"dropped the {what} of {label} from {cause.path}", f"import {label} from where it is defined"
 
 
 def _use_locations(side: str, uses: list[BrokenUse]) -> list[Location]:

@@ -20,7 +20,7 @@ _RULES: dict[type, tuple[Any, ...]] = {
     ex.Module: (references.check,),
     ex.Member: (references.check, traits.check, types.check_member),
     ex.Call: (arguments.check, fields.check, types.check_values, types.check_result),
-    ex.Record: (fields.check, fields.check_repeats, types.check_values),
+    ex.Record: (fields.check, types.check_values),
     ex.Flow: (fields.check, types.check_values),
     ex.Match: (matches.check,),
     ex.Subtype: (inheritance.check,),
@@ -36,11 +36,11 @@ class BrokenUse:
 
 
 def suspect_paths(view: View) -> list[str]:
+    shared = set(view.shared_code())
     return [
         path
         for path, file in view.survey.files.items()
-        if file.delta.mentioned & view.other.disturbed
-        or (file.delta.mentioned and view.other_path(path) in view.other.files)
+        if path in shared or file.delta.mentioned & view.other.disturbed
     ]
 
 
@@ -62,14 +62,8 @@ def _suspect_sites(view: View, file: File, mentions: Mentions, theirs: ChangedFi
         for site in file.sites.values()
         if not is_within(unchanged, site.at) and not any(start <= site.at < end for start, end in guarded)
     ]
-    if not theirs:
-        return list(mentions.select(sites, view.other.disturbed))
-    nearby = {word for edit in theirs.delta.edits for word in edit.triggers}
-    if WILDCARD in nearby:
-        return sites
-    records = [site for site in sites if isinstance(site, ex.Record)]  # Both sides may have added one key.
-    others = (site for site in sites if not isinstance(site, ex.Record))
-    return [*records, *mentions.select(others, view.other.disturbed | nearby)]
+    nearby = {word for edit in theirs.delta.edits for word in edit.triggers} if theirs else set()
+    return sites if WILDCARD in nearby else list(mentions.select(sites, view.other.disturbed | nearby))
 
 
 def _new_problems(view: View, own: Use[ex.Site]) -> list[Break]:

@@ -21,6 +21,11 @@ class View:
     def merged_path(self, path: str) -> str:
         return path if self.merged.has_file(path) else self.other_path(path)
 
+    def shared_code(self) -> list[str]:
+        """The source files that both sides changed, and that could be read on both."""
+        pairs = ((file, self.other.files.get(self.other_path(path))) for path, file in self.survey.files.items())
+        return [ours.change.path for ours, theirs in pairs if theirs and ours.is_code and theirs.is_code]
+
     def align(self, old: Source, new: Source) -> Alignment:
         if (old, new) not in self._alignments:
             self._alignments[old, new] = Alignment(old, new)

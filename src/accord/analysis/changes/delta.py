@@ -29,8 +29,9 @@ class Delta(Struct, array_like=True):
     mentioned: frozenset[str] = frozenset()
     unchanged: list[Span] = []  # In the new version, in order.
     relocated: frozenset[str] = frozenset()  # The names that a moved file has taken out of their package.
-    objection: str | None = None  # Why the file was not read.
+    objection: str | None = None  # Why the file, or a part of it, was not read.
     half_written: bool = False
+    was_read: bool = False
 
 
 def is_within(spans: list[Span], offset: int) -> bool:
@@ -56,7 +57,7 @@ def find_delta(
         after = _read_changes(language, grammar, paths[1], new, new_root, new_same)
     except RecursionError:
         return Delta(objection="nested too deeply")
-    delta = Delta(find_edits(before, after), unchanged=_spans(new_same))
+    delta = Delta(find_edits(before, after), unchanged=_spans(new_same), was_read=True)
     if before and after and before.folder != after.folder:
         shared = (
             each for each in before.facts.definitions() if language.shared_namespace(before.path, before.facts, each)

@@ -29,6 +29,7 @@ class Edit(Struct, array_like=True):
     line: int  # In the base for a removal, and otherwise in the side.
     is_local: bool = False
     is_symbol: bool = False  # A declaration that someone might plan work on, unlike an import or a local.
+    is_export: bool = False
     is_inherited: bool = False  # It also bears on code that names only a subclass of its owner.
     triggers: frozenset[str] = frozenset()  # Code that mentions none of these is not affected.
     exposed: frozenset[str] = frozenset()  # The same, for code in other files.
@@ -110,6 +111,7 @@ def _edit(operation: Operation, file: File, definition: Definition, other_versio
     edit = Edit(
         operation, file.path, definition.name, file.facts.qualified(definition), definition.kind, line, is_local
     )
+    edit.is_export = definition.scope == file.facts.exports
     edit.is_symbol = not is_local and _is_declaration(definition, other_version)
     if operation != "modify":
         edit.triggers = frozenset(_triggers(operation, file, definition))

@@ -27,6 +27,10 @@ class ChangedFile:
     change: Change
     delta: Delta
 
+    @property
+    def is_code(self) -> bool:
+        return self.change.new is not None and self.delta.was_read
+
 
 class Survey:
     def __init__(

@@ -4,7 +4,7 @@ from collections import Counter
 
 from tree_sitter import Node
 
-from accord.analysis.languages.reader import Reader, field
+from accord.analysis.languages.reader import Reader
 
 _PREFIXES = ("attribute_item", "decorator")  # Grammars that set these beside what they apply to.
 
@@ -42,11 +42,6 @@ def _split(
         if shared[text]:
             shared[text] -= 1
             same.append(node)
-        elif body := _body(reader, node):
+        elif body := reader.body_of(node):
             bodies[text[: len(text) - (node.end_byte - body.start_byte)]] = body
     return same, bodies
-
-
-def _body(reader: type[Reader], node: Node) -> Node | None:
-    inner = field(node, "definition") or field(node, "declaration") or node
-    return field(inner, "body") if inner.type in reader.CONTAINERS else None

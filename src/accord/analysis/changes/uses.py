@@ -52,7 +52,9 @@ def _name(file: File, expr: ex.Expr | None, steps: int) -> _Named | None:
         case ex.Module(name):
             return _Named("", name)
         case ex.Member(of, name):
-            owner = _name(file, of, steps - 1)
+            variable = _definition(file, of) if isinstance(of, ex.Name) else None
+            is_variable = variable is not None and variable.kind is Kind.VARIABLE
+            owner = _name(file, (variable.type or variable.value) if variable and is_variable else of, steps - 1)
             if not owner or "." in owner.key or (isinstance(of, ex.Call) and not owner.key[:1].isupper()):
                 return None
             # Types are capitalised in all these languages, and modules are not.

@@ -7,9 +7,25 @@ from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from tree_sitter import Node
 
-from accord.analysis.expressions import Body, Builtin, Either, Expr, Flow, Instance, Member, Name, Part, Space, Subtype
+from accord.analysis.expressions import (
+    Argument,
+    Body,
+    Builtin,
+    Call,
+    Either,
+    Expr,
+    Flow,
+    Instance,
+    Member,
+    Name,
+    Part,
+    Space,
+    Subtype,
+)
 from accord.analysis.facts import Definition, Facts, Kind, Layer, Parameter, Scope
 from accord.syntax import Grammar
+
+_DISCARDING_STATEMENTS = ("expression_statement", "defer_statement", "go_statement")
 
 Handler = TypeVar("Handler", bound=Callable[[Any, Node], Expr | None])
 
@@ -134,6 +150,12 @@ class Reader:
     def is_link(cls, node: Node) -> bool:
         return node.type in cls.LINKS
 
+    @classmethod
+    def body_of(cls, node: Node) -> Node | None:
+        """The body of a container, whose parts can change one by one."""
+        inner = field(node, "definition") or field(node, "declaration") or node
+        return field(inner, "body") if inner.type in cls.CONTAINERS else None
+
     def read_file(self, root: Node) -> Facts:
         self.visit_parts(root)
         return self.facts
@@ -209,6 +231,16 @@ class Reader:
 
     def member(self, of: Expr | None, node: Node | None, space: Space = Space.ANY) -> Expr | None:
         return Member(of, self.text(node), self.at(node), space) if node else of
+
+    def call(self, callee: Expr | None, arguments: Iterable[Argument], listed: Node | None, whole: Node) -> Call:
+        """`listed` is the list of arguments, if one is written."""
+        is_discarded = whole.parent is not None and whole.parent.type in _DISCARDING_STATEMENTS
+        return Call(callee, tuple(arguments), self.at(listed or whole), 0 if is_discarded else None)
+
+    def arguments(self, listed: Node | None, spread: str = "") -> list[Argument]:
+        """Positional arguments. `spread` is the type of node that stands for many."""
+        items = (each for each in parts(listed) if each.type != "attribute_item")
+        return [Argument(self.read(each), self.at(each), spread=each.type == spread) for each in items]
 
     def either(self, *options: Node | None) -> Expr:
         return Either(tuple(map(self.read, options)))

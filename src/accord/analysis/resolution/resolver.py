@@ -66,7 +66,8 @@ class Resolver:
                 yield self._find_in(Object(Type.of_scope(file, index)), search)
             if scope.layer is Layer.MODULE and self.language.isolates_modules:
                 break
-        yield self._if_visible(self.language.find_ambient(self, file, name), search)
+        key = ("ambient", file, name.name, name.space)
+        yield self._if_visible(self.memo.get(key, lambda: self.language.find_ambient(self, file, name)), search)
         if name.name in self.language.builtins:
             yield None
 

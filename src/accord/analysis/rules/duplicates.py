@@ -1,12 +1,13 @@
-"""Both sides define one name in one namespace. This rule looks at the two sides at once, and not at a site."""
+"""Both sides define one name in one namespace, or add one key to one literal. Git keeps both."""
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import product
+from itertools import combinations, product
 
 from accord.analysis.changes.edits import Edit
+from accord.analysis.expressions import Record
 from accord.analysis.facts import WILDCARD, Kind, Trait
-from accord.analysis.resolution.project import Project
+from accord.analysis.resolution.project import File, Project
 from accord.analysis.resolution.resolver import Resolver
 from accord.analysis.resolution.values import Symbol
 from accord.analysis.results import Collision, Location, Severity
@@ -15,14 +16,37 @@ from accord.analysis.view import View
 
 def find(ours: View, theirs: View) -> Iterator[Collision]:
     """Both views must settle conflicts for the same side, so that they share one merged tree."""
+    yield from _definitions(ours, theirs)
+    for path in ours.shared_code():
+        if merged := ours.merged.file(ours.merged_path(path)):
+            yield from _keys(merged, (ours, path), (theirs, ours.other_path(path)))
+
+
+def _definitions(ours: View, theirs: View) -> Iterator[Collision]:
     own_edits, other_edits = _additions(ours), _additions(theirs)
     for key in sorted(own_edits.keys() & other_edits.keys()):
-        for one, other in product(_arrivals(ours, theirs, own_edits[key]), _arrivals(theirs, ours, other_edits[key])):
-            if _share_a_namespace(ours.merged, one[0], other[0]) and (
-                severity := one[0].file.language.clash(one[0], other[0])
-            ):
-                yield _describe(severity, one, other)
-                break
+        for (one, here), (other, there) in product(
+            _arrivals(ours, own_edits[key]), _arrivals(theirs, other_edits[key])
+        ):
+            if _share_a_namespace(ours.merged, one, other) and (severity := one.file.language.clash(one, other)):
+                deed = "import" if one.definition.kind is other.definition.kind is Kind.IMPORT else "define"
+                yield _describe(severity, deed, one.label, min(one.file.path, other.file.path), [here, there])
+
+
+def _keys(merged: File, *sides: tuple[View, str]) -> Iterator[Collision]:
+    severity = Severity.HIGH if merged.language.is_checked(merged.path) else Severity.MEDIUM
+    for key, pair in _repeated_keys(merged):
+        places = [place for view, path in sides for at in pair if (place := _own_line(view, path, merged, at))]
+        if len({place.side for place in places}) == len(sides):
+            yield _describe(severity, "add the key", key.strip("\"'`"), merged.path, places)
+
+
+def _repeated_keys(file: File) -> Iterator[tuple[str, tuple[int, int]]]:
+    for record in (site for site in file.sites.values() if isinstance(site, Record)):
+        offsets = defaultdict(list)
+        for field in (field for field in record.fields if field.keyword):
+            offsets[field.keyword].append(field.at)
+        yield from ((key, pair) for key in offsets for pair in combinations(offsets[key], 2))
 
 
 def _additions(view: View) -> dict[tuple[str, str], list[Edit]]:
@@ -34,22 +58,28 @@ def _additions(view: View) -> dict[tuple[str, str], list[Edit]]:
     return additions
 
 
-def _arrivals(view: View, other: View, edits: list[Edit]) -> Iterator[tuple[Symbol, Location]]:
-    """The definitions in the merge that only this side has."""
-    name = edits[0].name
+def _arrivals(view: View, edits: list[Edit]) -> Iterator[tuple[Symbol, Location]]:
+    """The definitions of this name in the merge that only this side has."""
     for path in sorted({edit.path for edit in edits}):
-        own, merged = view.survey.project.file(path), view.merged.file(view.merged_path(path))
-        if not (own and merged):
-            continue
-        counterpart = other.survey.project.source(view.other_path(path))
-        for definition in (each for each in merged.facts.definitions() if each.name == name):
-            line = merged.source.line_at(definition.at)
-            own_line = view.align(merged.source, own.source).line(line)
-            if own_line and not (counterpart and view.align(merged.source, counterpart).line(line)):
-                place = Location(
-                    view.survey.side.name, path, own_line, "change", own.source.excerpt(own_line), "added here"
-                )
-                yield Symbol(merged, definition), place
+        merged = view.merged.file(view.merged_path(path))
+        for scope in merged.facts.scopes if merged else ():
+            for definition in scope.definitions.get(edits[0].name, ()):
+                if merged and (place := _own_line(view, path, merged, definition.at)):
+                    yield Symbol(merged, definition), place
+
+
+def _own_line(view: View, path: str, merged: File, at: int) -> Location | None:
+    """Where an offset of the merged file is on this side, unless the other side has that line too."""
+    own, counterpart = view.survey.project.source(path), view.other.project.source(view.other_path(path))
+    line = merged.source.line_at(at)
+    if not own or (counterpart and view.align(merged.source, counterpart).line(line)):
+        return None
+    own_line = view.align(merged.source, own).line(line)
+    return (
+        Location(view.survey.side.name, path, own_line, "change", own.excerpt(own_line), "added here")
+        if own_line
+        else None
+    )
 
 
 def _share_a_namespace(project: Project, one: Symbol, other: Symbol) -> bool:
@@ -71,18 +101,16 @@ def _namespace(symbol: Symbol) -> str | None:
     return symbol.file.language.shared_namespace(symbol.file.path, symbol.file.facts, symbol.definition)
 
 
-def _describe(severity: Severity, one: tuple[Symbol, Location], other: tuple[Symbol, Location]) -> Collision:
-    (symbol, first), (_, second) = one, other
-    path = min(symbol.file.path, other[0].file.path)
-    verb = "import" if symbol.definition.kind is other[0].definition.kind is Kind.IMPORT else "define"
-    where = f"in {path}" if symbol.file is other[0].file else f"in {first.path} and in {second.path}"
+def _describe(severity: Severity, deed: str, name: str, path: str, places: list[Location]) -> Collision:
+    first, second = places[0], places[-1]
+    where = path if first.path == second.path else f"{first.path} and in {second.path}"
     return Collision(
         kind="duplicate_definition",
         severity=severity,
-        key=f"duplicate_definition:{path}:{symbol.qualified}",
-        symbol=symbol.label,
+        key=f"duplicate_definition:{path}:{name}",
+        symbol=name,
         path=path,
-        explanation=f"{first.side} and {second.side} both {verb} `{symbol.label}`, {where}. Git would keep both.",
+        explanation=f"{first.side} and {second.side} both {deed} `{name}`, in {where}. Git would keep both.",
         suggestion="Keep one of them if they do the same thing. If they do not, rename one.",
-        locations=[first, second],
+        locations=places,
     )

@@ -1,6 +1,5 @@
 """A struct literal, object literal or set of JSX props that gives a field that is gone, or lacks a required one."""
 
-from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -24,13 +23,6 @@ def check(own: Use[Site], merged: Use[Site]) -> Iterator[Break]:
     for route in sorted(before.keys() & after.keys(), key=repr):
         yield from _unknown_fields(before[route], after[route])
         yield from _newly_omitted(before[route], after[route])
-
-
-def check_repeats(own: Use[Record], merged: Use[Record]) -> Iterator[Break]:
-    """A key that the other side has added to the same literal."""
-    before, after = (Counter(field.keyword for field in use.site.fields if field.keyword) for use in (own, merged))
-    for key in (key for key, count in after.items() if count > before[key] == 1):
-        yield Break("duplicate_definition", merged.type_severity, key, f"gives `{key}` too")
 
 
 def _literals(use: Use[Site]) -> dict[Route, _Literal]:

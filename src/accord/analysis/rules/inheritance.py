@@ -41,7 +41,8 @@ class _Heir:
 
     def owed(self) -> list[Symbol]:
         """The required members that nothing implements."""
-        given, required = defaultdict(list), []
+        given: dict[str, list[Symbol]] = defaultdict(list)
+        required: list[Symbol] = []
         for member in (member for each in (self.type, *self.ancestors) for member in each.members()):
             (required if _is_promise(member) else given[member.definition.name]).append(member)
         free = {CALL, CONSTRUCTOR, *(() if self.is_extension else self.language.universal_members)}

@@ -11,9 +11,8 @@ from accord.analysis.view import View
 
 
 def find(view: View) -> Iterator[Collision]:
-    for path in view.survey.files:
-        language = language_for(path)
-        if language and language.rejects_unused_imports and view.other_path(path) in view.other.files:
+    for path in view.shared_code():
+        if (language := language_for(path)) and language.rejects_unused_imports:
             yield from _in_file(view, path)
 
 

@@ -17,9 +17,9 @@ _DECLARES = r"^(?:func|type|var|const|)[ \t]+(?:\w+, *)*%s\b(?![.:])"
 _HAS_METHODS = r"^func *\( *(?:\w+ +)?\*? *%s\b"
 _MODULE = re.compile(r'^module\s+"?([^\s"]+)', re.MULTILINE)
 _PACKAGE = re.compile(r"^package (\w+)", re.MULTILINE)
-_PLATFORM = re.compile(
-    r"(_(aix|android|darwin|\w+bsd|dragonfly|illumos|ios|js|linux|plan9|solaris|wasip1|windows))?(_(386|amd64|arm|arm64|loong64|mips\w*|ppc\w*|riscv64|s390x|wasm))?(?=(_test)?\.go$)"
-)
+_SYSTEMS = r"aix|android|darwin|[a-z]+bsd|dragonfly|illumos|ios|js|linux|plan9|solaris|wasip1|windows"
+_PROCESSORS = r"386|amd64|arm|arm64|loong64|mips\w*|ppc\w*|riscv64|s390x|wasm"
+_PLATFORM = re.compile(rf"(_({_SYSTEMS}))?(_({_PROCESSORS}))?(?=(_test)?\.go$)")
 _NUMBERS = words("int int8 int16 int32 int64 uint uint8 uint16 uint32 uint64 uintptr float32 float64")
 _MODULE_DEPTH = 3
 
@@ -81,7 +81,8 @@ class Go(Language):
         if definition.kind in (Kind.IMPORT, Kind.MODULE) or facts.scopes[definition.scope].is_local:
             return None
         platform = "".join(found[0] for found in _PLATFORM.finditer(path))
-        return f"{posixpath.dirname(path)} {facts.package} {facts.condition}{platform} {facts.scopes[definition.scope].name}"
+        owner = facts.scopes[definition.scope].name
+        return f"{posixpath.dirname(path)} {facts.package} {facts.condition}{platform} {owner}"
 
     def clash(self, one: Symbol, other: Symbol) -> Severity | None:
         return None if one.qualified in ("init", "_") or one.definition.name == "_" else Severity.HIGH

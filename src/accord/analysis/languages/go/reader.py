@@ -14,6 +14,7 @@ from accord.analysis.languages.reader import Reader, child_of_type, descendants,
 PACKAGE_CLAUSE = "package "  # With its name, a module that exists while the files beside this one agree on it.
 
 _BUILD_CONSTRAINT = re.compile(rb"^//(?:go:build| \+build) (.*)", re.MULTILINE)
+_PARAMETER_LISTS = ("receiver", "parameters", "result")
 _CONTAINER_TYPES = ("slice_type", "array_type", "implicit_length_array_type", "map_type")
 
 
@@ -161,20 +162,18 @@ class GoReader(Reader):
                 self.define_type_parameter(name, ())
             self._type_parameters(node)
             # The types come first, since a parameter often has the name of the package that a later type is from.
-            lists = [self._declarations(field(node, each)) for each in ("receiver", "parameters", "result")]
-            for name, parameter in (pair for each in lists for pair in each):
-                if name:
-                    is_rest = parameter.passing is Passing.REST
-                    self.define(
-                        name,
-                        Kind.VARIABLE,
-                        type=ex.Builtin("[]", (parameter.type,)) if is_rest else parameter.type,
-                        written=parameter.written,
-                    )
-            owner.parameters = tuple(parameter for _, parameter in lists[1])
-            owner.type, owner.written = _result([parameter for _, parameter in lists[2]])
+            receiver, parameters, results = (self._declarations(field(node, each)) for each in _PARAMETER_LISTS)
+            for declaration in (*receiver, *parameters, *results):
+                self._bind_parameter(*declaration)
+            owner.parameters = tuple(parameter for _, parameter in parameters)
+            owner.type, owner.written = _result([parameter for _, parameter in results])
             self.visit_parts(field(node, "body"))
         return function
+
+    def _bind_parameter(self, name: Node | None, parameter: Parameter) -> None:
+        if name:
+            declared = ex.Builtin("[]", (parameter.type,)) if parameter.passing is Passing.REST else parameter.type
+            self.define(name, Kind.VARIABLE, type=declared, written=parameter.written)
 
     def _declarations(self, listed: Node | None) -> list[tuple[Node | None, Parameter]]:
         if listed and listed.type != "parameter_list":
@@ -265,8 +264,8 @@ class GoReader(Reader):
 
     @reads("unary_expression")
     def _unary(self, node: Node) -> Expr | None:
-        operand = self.read(field(node, "operand"))
-        return ex.Part(operand, {"&": "address", "<-": "element"}.get(self.text(field(node, "operator")), "loosely"))
+        operand, operator = self.read(field(node, "operand")), self.text(field(node, "operator"))
+        return ex.Part(operand, "address" if operator == "&" else "element" if operator == "<-" else "loosely")
 
     @reads("type_assertion_expression", "type_conversion_expression")
     def _conversion(self, node: Node) -> Expr:
@@ -277,17 +276,8 @@ class GoReader(Reader):
     def _call(self, node: Node) -> Expr | None:
         function, listed = field(node, "function"), field(node, "arguments") or node
         self.visit(field(node, "type_arguments"))
-        arguments = tuple(
-            ex.Argument(self.read(each), self.at(each), spread=each.type == "variadic_argument")
-            for each in parts(listed)
-        )
-        callee = self.read(function)
-        is_statement = node.parent is not None and node.parent.type in (
-            "expression_statement",
-            "defer_statement",
-            "go_statement",
-        )
-        call = ex.Call(callee, arguments, self.at(listed), 0 if is_statement else None)
+        arguments, callee = self.arguments(listed, "variadic_argument"), self.read(function)
+        call = self.call(callee, arguments, listed, node)
         if isinstance(callee, ex.Name) and callee.name in ("new", "make") and arguments:
             self.keep(call)
             return ex.Instance(ex.Builtin("*", (arguments[0].value,)) if callee.name == "new" else arguments[0].value)

@@ -358,6 +358,4 @@ class JavaReader(Reader):
         return self._call(created, field(node, "arguments"), node)
 
     def _call(self, callee: Expr | None, listed: Node | None, node: Node) -> Expr:
-        arguments = tuple(ex.Argument(self.read(each), self.at(each)) for each in parts(listed))
-        is_statement = node.parent is not None and node.parent.type == "expression_statement"
-        return ex.Call(callee, arguments, self.at(listed or node), 0 if is_statement else None)
+        return self.call(callee, self.arguments(listed), listed, node)

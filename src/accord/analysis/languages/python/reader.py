@@ -1,4 +1,4 @@
-"""Facts from Python's syntax."""
+"""Facts from Python's statements."""
 
 import re
 
@@ -7,12 +7,12 @@ from tree_sitter import Node
 from accord.analysis import expressions as ex
 from accord.analysis.expressions import Expr, Space
 from accord.analysis.facts import CALL, CONSTRUCTOR, WILDCARD, Definition, Kind, Layer, Parameter, Passing, Trait
-from accord.analysis.languages.reader import Reader, child_of_type, field, first_part, flattened, parts, reads
+from accord.analysis.languages.python.expressions import ExpressionReader
+from accord.analysis.languages.reader import child_of_type, field, first_part, parts, reads
 
 _SPECIAL_METHODS = {"__init__": CONSTRUCTOR, "__call__": CALL}
 _SEQUENCE_TARGETS = ("pattern_list", "tuple_pattern", "list_pattern", "tuple", "list", "expression_list")
 _SPLATS = {"list_splat_pattern": Passing.REST, "dictionary_splat_pattern": Passing.KEYWORD_REST}
-_DOTTED_STRING = re.compile(r"""(["'])([A-Za-z_][\w.]*)\1""")
 _EXPECTS_ABSENCE = re.compile(r"\b(ImportError|ModuleNotFoundError|AttributeError|NameError|hasattr)\b")
 _FIXTURE_NAME = re.compile(rb"""name\s*=\s*["'](\w+)""")
 _RECORD_DECORATORS = frozenset({"dataclass", "define", "frozen", "mutable"})
@@ -35,7 +35,7 @@ _TRAIT_BY_DECORATOR = {
 }
 
 
-class PythonReader(Reader):
+class PythonReader(ExpressionReader):
     CONTAINERS = frozenset({"class_definition"})
     LINKS = frozenset({"import_statement", "import_from_statement"})
     IGNORED = frozenset({"future_import_statement", "nonlocal_statement"})
@@ -158,8 +158,8 @@ class PythonReader(Reader):
         self.visit(*(field(each, "value") for each in declarations))
         with self.function(owner):
             if receiver and declarations and (name := _parameter_name(declarations[0])).type == "identifier":
-                role = "type" if Trait.RECEIVER in owner.traits else "value"
-                self.define(name, Kind.VARIABLE, **{role: receiver})
+                is_instance = Trait.RECEIVER in owner.traits
+                self.define(name, Kind.VARIABLE, value=ex.Instance(receiver) if is_instance else receiver)
                 declarations = declarations[1:]
             owner.parameters = self._parameters(declarations)
             self.visit(field(node, "body"))
@@ -207,7 +207,8 @@ class PythonReader(Reader):
         if self.text(target) == "__all__" and self.current == 0:
             self._list_exports(right)
         value, declared = self.read(right), self.declared_type(field(node, "type"))
-        self.flow(value, ex.Instance(declared["type"]), right) if declared["type"] else None
+        if declared["type"]:
+            self.flow(value, ex.Instance(declared["type"]), right)
         traits = set(self._placement(node))
         if self.scope.layer is Layer.CLASS and declared["written"]:
             if "ClassVar" in declared["written"] or "KW_ONLY" in declared["written"]:
@@ -254,7 +255,7 @@ class PythonReader(Reader):
         name = self.text(receiver) if receiver and receiver.type == "identifier" else ""
         for _, scope in self.facts.enclosing(self.current) if name else ():
             for definition in scope.definitions.get(name, ())[:1]:
-                body = definition.type or definition.value
+                body = definition.value.of if isinstance(definition.value, ex.Instance) else definition.value
                 return body.scope if isinstance(body, ex.Body) else None
         return None
 
@@ -332,114 +333,6 @@ class PythonReader(Reader):
     @reads("splat_pattern")
     def _splat_pattern(self, node: Node) -> None:
         self._bind(first_part(node), None)
-
-    # Expressions
-
-    @reads("identifier")
-    def _identifier(self, node: Node) -> Expr:
-        return self.name(node)
-
-    @reads("attribute")
-    def _attribute(self, node: Node) -> Expr | None:
-        member = self.member(self.read(field(node, "object")), field(node, "attribute"))
-        if isinstance(member, ex.Member) and member.name == "__init__":
-            return ex.Member(member.of, CONSTRUCTOR, member.at)
-        return member
-
-    @reads("subscript")
-    def _subscript(self, node: Node) -> Expr | None:
-        indexes = node.children_by_field_name("subscript")
-        self.visit(*indexes)
-        whole = self.read(field(node, "value"))
-        return whole if indexes and indexes[0].type == "slice" else ex.Part(whole, "element")
-
-    @reads("conditional_expression")
-    def _conditional_expression(self, node: Node) -> Expr:
-        value, *condition, otherwise = parts(node)
-        self.visit(*condition)
-        return self.either(value, otherwise)
-
-    @reads("boolean_operator")
-    def _boolean(self, node: Node) -> Expr | None:
-        if node.parent and node.parent.type == "assignment":
-            return self.either(*parts(node))
-        self.visit(*flattened(node))
-        return None
-
-    @reads("await")
-    def _await(self, node: Node) -> Expr:
-        return ex.Part(self.read(first_part(node)), "content")
-
-    @reads("call")
-    def _call(self, node: Node) -> Expr | None:
-        callee, listed = self.read(field(node, "function")), field(node, "arguments") or node
-        if isinstance(callee, ex.Name) and callee.name == "super":
-            return self._super()
-        items = parts(listed) if listed.type == "argument_list" else [listed]
-        if items and ex.last_name(callee) == "patch":
-            self.keep(self._patched(items[0]))
-        if ex.last_name(callee) == "globals":
-            self.facts.scopes[0].is_dynamic |= bool(
-                re.match(rb"\.update|\[[^]]*] *=[^=]", self.source[node.end_byte :][:80])
-            )
-        is_statement = node.parent is not None and node.parent.type == "expression_statement"
-        return ex.Call(callee, tuple(map(self._argument, items)), self.at(listed), 0 if is_statement else None)
-
-    def _super(self) -> Expr | None:
-        classes = [scope for _, scope in self.facts.enclosing(self.current) if scope.layer is Layer.CLASS]
-        return ex.Instance(ex.Builtin("&&", tuple(classes[0].bases))) if classes else None
-
-    def _argument(self, node: Node) -> ex.Argument:
-        if node.type == "keyword_argument":
-            return ex.Argument(self.read(field(node, "value")), self.at(node), self.text(field(node, "name")))
-        return ex.Argument(self.read(node), self.at(node), spread=node.type.endswith("_splat"))
-
-    def _patched(self, node: Node) -> Expr | None:
-        """The target of `mock.patch`, which is a dotted name in a string."""
-        if not (quoted := _DOTTED_STRING.fullmatch(self.text(node))):
-            return None
-        head, *rest = quoted[2].split(".")
-        expr: ex.Reference = ex.Module(head, self.at(node) + 1)
-        for name in rest:
-            expr = ex.Member(expr, name, expr.at + len(expr.name) + 1)
-        return expr
-
-    def _forward_reference(self, string: Node) -> Expr | None:
-        content = child_of_type(string, "string_content")
-        root = self.grammar.parse(fragment := content.text or b"").root_node if content else None
-        if not content or not root or root.has_error:
-            return None
-        with self.reading(fragment, self.at(content)):
-            return self.read_type(first_part(first_part(root)))
-
-    def read_type(self, node: Node | None) -> Expr | None:
-        match node.type if node else None:
-            case "type":
-                return self.read_type(first_part(node))
-            case "none":
-                return ex.Builtin("None")
-            case "string" if node:
-                return self._forward_reference(node)
-            case "binary_operator" | "union_type":
-                return ex.Builtin("|", tuple(map(self.read_type, parts(node))))
-            case "generic_type" | "subscript":
-                head, *rest = parts(node)
-                return self._generic(self.read(head), parts(rest[0]) if node and node.type == "generic_type" else rest)
-        return self.read(node)
-
-    def _generic(self, generic: Expr | None, items: list[Node]) -> Expr:
-        name = ex.last_name(generic)
-        if name == "Annotated":
-            self.visit(*items[1:])
-            items = items[:1]
-        if name == "Literal":
-            self.visit(*items)
-            return ex.Generic(generic, ())
-        arguments = tuple(map(self.read_type, items))
-        if name in ("Optional", "Union"):
-            self.keep(generic)
-            return ex.Builtin("|", (*arguments, ex.Builtin("None")) if name == "Optional" else arguments)
-        return ex.Generic(generic, arguments)
 
 
 def _parameter_name(declaration: Node) -> Node:

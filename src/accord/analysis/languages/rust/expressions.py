@@ -215,11 +215,7 @@ class ExpressionReader(Reader):
     @reads("call_expression")
     def _call(self, node: Node) -> Expr:
         callee, listed = self._callee(field(node, "function")), field(node, "arguments") or node
-        arguments = tuple(
-            ex.Argument(self.read(each), self.at(each)) for each in parts(listed) if each.type != "attribute_item"
-        )
-        is_statement = node.parent is not None and node.parent.type == "expression_statement"
-        call = ex.Call(callee, arguments, self.at(listed), 0 if is_statement else None)
+        call = self.call(callee, arguments := self.arguments(listed), listed, node)
         if arguments and ex.spell(callee) in ("Box.new", "Rc.new", "Arc.new"):
             self.keep(call)
             return ex.Part(arguments[0].value, "loosely")

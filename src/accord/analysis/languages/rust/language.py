@@ -220,7 +220,7 @@ def _sources(project: Project, folder: str) -> list[str]:
 
 def _libraries(project: Project) -> dict[str, str]:
     """The root file of each library in the repository, by the name that code gives it."""
-    libraries = {}
+    libraries: dict[str, str] = {}
     for folder in project.folders_under("", _WORKSPACE_DEPTH):
         manifest = project.text(join(folder, "Cargo.toml"))
         explicit = _LIBRARY_PATH.search(manifest)

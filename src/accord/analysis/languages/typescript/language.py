@@ -1,5 +1,7 @@
 """The rules of TypeScript and JavaScript."""
 
+import re
+from collections import defaultdict
 from collections.abc import Iterator
 
 from accord.analysis.expressions import Name
@@ -13,7 +15,8 @@ from accord.analysis.resolution.values import Namespace, Outcome, Symbol, Type
 from accord.analysis.results import Severity
 
 _TYPED_SUFFIXES = (".ts", ".tsx", ".mts", ".cts")
-_DECLARES_GLOBAL = r"^(declare \w+|interface|type) %s\b"
+_DECLARES_GLOBAL = re.compile(r"^(?:declare \w+|interface|type) (\w+)", re.MULTILINE)
+_IS_A_MODULE = re.compile(r"^(import|export) ", re.MULTILINE)
 _TYPE_KINDS = (Kind.INTERFACE, Kind.TYPE_ALIAS)
 _VALUE_KINDS = (Kind.VARIABLE, Kind.FUNCTION)
 
@@ -62,8 +65,8 @@ class TypeScript(Language):
         """A global that a declaration file declares, beside this file or above it."""
         project = resolver.project
         folders = [each for folder in folders_above(file.path) for each in (folder, join(folder, "types"))]
-        paths = [path for folder in folders for path in project.files_in(folder, ".d.ts")]
-        return declared_at_top(project.files_matching(paths, name.name, _DECLARES_GLOBAL), name.name)
+        paths = [path for folder in folders for path in project.once(_globals, folder).get(name.name, ())]
+        return declared_at_top(filter(None, map(project.file, paths)), name.name)
 
     def extensions(self, resolver: Resolver, extended: Type) -> Iterator[tuple[File, int]]:
         """Declarations of one name merge: interfaces, a class with its namespace, assignments to a prototype."""
@@ -93,6 +96,16 @@ class TypeScript(Language):
             a.kind in _TYPE_KINDS and b.kind in _VALUE_KINDS for a, b in ((first, second), (second, first))
         )
         return None if is_type_and_value or Trait.STATIC in first.traits ^ second.traits else Severity.HIGH
+
+
+def _globals(project: Project, folder: str) -> dict[str, list[str]]:
+    """The declaration files in a folder that declare each global name."""
+    paths = defaultdict(list)
+    for path in project.files_in(folder, ".d.ts"):
+        text = project.text(path)
+        for name in () if _IS_A_MODULE.search(text) else set(_DECLARES_GLOBAL.findall(text)):
+            paths[name].append(path)
+    return paths
 
 
 LANGUAGE = TypeScript()

@@ -14,6 +14,7 @@ _MAX_LINK_BYTES = 600
 _COMMONJS = re.compile(rb"\brequire\(|^(module\.)?exports\b[\w.]* = [\w.]+;?$")
 _EXHAUSTIVE = re.compile(r"\bnever\b|assertNever|[uU]nreachable|[eE]xhaustive")
 _COMPONENT_TYPES = ("FC", "FunctionComponent", "VFC")
+_FUNCTIONS = ("arrow_function", "function_expression")
 _REPEATABLE = frozenset({Trait.REPEATABLE})
 
 
@@ -46,11 +47,20 @@ class TypeScriptReader(TypeReader):
             return True
         if node.end_byte - node.start_byte > _MAX_LINK_BYTES:
             return False
+        if node.type.endswith("_declaration") and node.parent and node.parent.type == "statement_block":
+            return True
         return (
             not field(node, "declaration")
             if node.type == "export_statement"
             else bool(_COMMONJS.search(node.text or b""))
         )
+
+    @classmethod
+    def body_of(cls, node: Node) -> Node | None:
+        """A `describe("...", () => { ... })` is a container too, and often holds a whole file."""
+        arguments = parts(field(first_part(node), "arguments")) if node.type == "expression_statement" else []
+        body = field(arguments[-1], "body") if arguments and arguments[-1].type in _FUNCTIONS else None
+        return body if body and body.type == "statement_block" else super().body_of(node)
 
     def read_file(self, root: Node) -> Facts:
         self._exports = self.facts.exports = self.new_scope(Layer.EXPORTS)
@@ -118,7 +128,7 @@ class TypeScriptReader(TypeReader):
             self.define(node, Kind.IMPORT, name=name, value=target)
 
     def _export_value(self, statement: Node, value: Node, name: str) -> None:
-        if value.type in ("arrow_function", "function_expression"):
+        if value.type in _FUNCTIONS:
             with self.inside(self._exports):
                 owner = self.define(statement, Kind.FUNCTION, name=name)
             self.read_function(value, owner)
@@ -272,7 +282,7 @@ class TypeScriptReader(TypeReader):
         elif owner.isidentifier() and self.current == 0:
             body = self._extension(field(holder, "object") or holder)
             with self.inside(body):
-                if value.type in ("function_expression", "arrow_function"):
+                if value.type in _FUNCTIONS:
                     self.read_function(value, self.define(name, Kind.FUNCTION, node), ex.Body(body))
                 else:
                     self.define(name, Kind.VARIABLE, node, value=self.read(value), traits=_REPEATABLE)
@@ -355,14 +365,11 @@ class TypeScriptReader(TypeReader):
             return None
         if function and function.type == "super":
             callee = ex.Member(callee, CONSTRUCTOR, function.end_byte - 1)
-        arguments = tuple(
-            ex.Argument(self.read(each), self.at(each), spread=each.type == "spread_element") for each in parts(listed)
-        )
+        arguments = self.arguments(listed, "spread_element")
         if ex.last_name(callee) in ("memo", "observer") and arguments and isinstance(arguments[0].value, ex.Body):
             self.keep(callee)
             return arguments[0].value  # React's wrappers take the props of what they wrap.
-        is_statement = node.parent is not None and node.parent.type == "expression_statement"
-        return ex.Call(callee, arguments, self.at(listed or node), 0 if is_statement else None)
+        return self.call(callee, arguments, listed, node)
 
     @reads("object", "array")
     def _record(self, node: Node) -> Expr:

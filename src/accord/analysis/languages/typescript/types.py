@@ -13,7 +13,10 @@ from accord.analysis.languages.reader import Reader, child_of_type, field, first
 _MAX_LITERAL_BYTES = 40
 _ACCESS = {"private": Access.PRIVATE, "protected": Access.PROTECTED}
 _UNNAMED_MEMBERS = {"call_signature": CALL, "construct_signature": CONSTRUCTOR}
-_TESTED = r"(typeof\s+|!|\b(if|while)\s*\(\s*|(&&|\|\|)\s*|[=!]=\s*|\bis\w+\()NAME\b(?!\s*[.(\[])|\bNAME\s*(\|\||&&|\?|[=!]=|=[^>]|instanceof)"
+_TESTED = (
+    r"(typeof\s+|!|\b(if|while)\s*\(\s*|(&&|\|\|)\s*|[=!]=\s*|\bis\w+\()NAME\b(?!\s*[.(\[])"
+    r"|\bNAME\s*(\|\||&&|\?|[=!]=|=[^>]|instanceof)"
+)
 _RELIED_ON = r"(?<![\w$.])NAME\s*[-.(\[+*/%<>]|[-+*/%]=?\s*NAME\b|\$\{NAME\b|\bof\s+NAME\b"
 
 
@@ -177,6 +180,7 @@ class TypeReader(Reader):
             self.read_function(value, self.define(name, Kind.FUNCTION, declaration, **details))
             return
         declared = self.declared_type(annotation)
+        initial: Expr | None
         if value and value.type == "object" and not annotation and not self.scope.is_local:
             initial = self.object_with_members(value, self.text(name))
         else:
@@ -208,16 +212,8 @@ class TypeReader(Reader):
         body, result = field(node, "body"), field(node, "return_type")
         holder = self.current
         with self.function(owner) as function:
-            is_method = self.facts.scopes[holder].layer is Layer.CLASS
-            if (
-                node.type != "arrow_function"
-                and body
-                and not (
-                    is_method
-                    and node.type == "method_definition"
-                    and self.facts.scopes[self.facts.scopes[holder].parent or 0].layer is Layer.HEADER
-                )
-            ):
+            if node.type != "arrow_function" and body:
+                is_method = self.facts.scopes[holder].layer is Layer.CLASS
                 self.define(node, Kind.VARIABLE, name="this", type=this or (ex.Body(holder) if is_method else None))
             if node.type == "function_expression" and (own_name := field(node, "name")):
                 self.define(own_name, Kind.VARIABLE, value=function)

@@ -1,0 +1,65 @@
+"""The conflicts that Git finds, and what is still found beside them."""
+
+import pytest
+from analysis.scenes import Append, summary
+
+LINES = "".join(f"line {number}\n" for number in range(1, 21))
+
+
+def test_each_side_is_located_at_its_own_conflicting_line(scene):
+    ours = {"a.txt": ("line 1\n", "new\nnew\nline 1\n", "line 15", "ours")}
+
+    [collision] = scene({"a.txt": LINES}, ours, {"a.txt": ("line 15", "theirs")}).compare().collisions
+
+    assert (collision.kind, collision.severity) == ("merge_conflict", "HIGH")
+    assert [(place.side, place.line, place.text) for place in collision.locations] == [
+        ("ours", 17, "ours"),
+        ("theirs", 15, "theirs"),
+    ]
+
+
+@pytest.mark.parametrize("path", ["Cargo.lock", "docs/CHANGELOG.md"])
+def test_a_file_that_tools_rewrite_is_low(scene, path):
+    assert summary(scene({path: "a"}, {path: "b"}, {path: "c"}).compare()) == [f"merge_conflict LOW {path}"]
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs"),
+    [
+        ({"new.txt": "a"}, {"new.txt": "b"}),
+        ({"old/a.txt": None}, {"old/a.txt": Append("more")}),
+        ({"old/a.txt": None, "one.txt": LINES}, {"old/a.txt": None, "two.txt": LINES}),
+        ({"old/a.txt": None, "one.txt": LINES}, {"old/a.txt": None}),
+        ({"thing": "a file"}, {"thing/inside.txt": "a folder"}),
+        ({"old/a.txt": None, "new/a.txt": LINES}, {"old/b.txt": "added"}),
+        ({"old/a.txt": b"\0one"}, {"old/a.txt": b"\0two"}),
+    ],
+    ids=["add/add", "modify/delete", "rename/rename", "rename/delete", "file/folder", "moved folder", "binary"],
+)
+def test_every_kind_of_conflict_passes_the_screen_and_has_a_place_on_each_side(scene, ours, theirs):
+    pair = scene({"old/a.txt": LINES, "keep.txt": "keep"}, ours, theirs)
+
+    collisions = pair.compare().collisions
+
+    assert pair.may_collide()
+    assert {collision.kind for collision in collisions} == {"merge_conflict"}
+    for collision in collisions:
+        assert [place.side for place in collision.locations] == ["ours", "theirs"]
+        assert pair.ours.commit not in collision.key
+        assert pair.theirs.commit not in collision.key
+
+
+def test_a_conflict_does_not_end_the_analysis_of_its_file(scene):
+    base = {"a.py": "def charge(): ...\n\n\nA = 1\nB = 2\n"}
+    ours = {"a.py": "def charge_card(): ...\n\n\nA = 1\nB = 2\nC = 3\n"}
+
+    comparison = scene(base, ours, {"a.py": Append("charge()")}).compare()
+
+    assert summary(comparison) == ["broken_reference HIGH charge", "merge_conflict HIGH a.py"]
+
+
+def test_an_ignored_path_is_silent(scene):
+    pair = scene({"gen/a.py": "def f(): ..."}, {"gen/a.py": "def g(): ..."}, {"gen/a.py": "def f(): return 1"})
+
+    assert summary(pair.compare(ignore_paths=["gen/"])) == []
+    assert pair.footprints(ignore_paths=["gen/"])[0].touches == []
