@@ -39,6 +39,7 @@ PYTHON = {
     "a new use of a removed import": "«import os\n¦¦import os\n»a = 1\n«¦¦b = os.sep\n»",
     "a new use of a renamed parameter": "def f(«a¦b¦a»):\n    g(«a¦b¦a»)\n«¦¦    h(a)\n»",
     "new code in a style that was swept away": "x = [«'a', 'b'¦\"a\", \"b\"¦'a', 'b', 'c'»]\n",
+    "an addition to a file that was rewritten": "".join(f"f(«{n}¦-{n}¦{n}»)\n" for n in range(20)) + "«¦g()\n»",
     "indentation that would give code a new parent": (
         "def f():\n«    if a:\n        b()\n¦  if a:\n    b()\n¦    if a:\n        b()\n    c()\n»"
     ),

@@ -11,6 +11,8 @@ from accord.mending.traits import has_role, heading_level, plain_name
 
 _NUMBERED = re.compile(rb"[A-Z]\w*\s*[=(]\s*(\d+|0x[\da-fA-F]+)\)?")
 _TOKEN = re.compile(rb"[\w\x80-\xff]+|\S|\n")
+_REWRITE_LINES = 20
+_REWRITE_SHARE = 0.25
 _SWEEP_USES = 3
 _SWEEP_SHARE = 0.8
 
@@ -18,12 +20,21 @@ _SWEEP_SHARE = 0.8
 def prove_meaning(blends: list[Blend]) -> None:
     for blend in blends:
         if blend.base and blend.base.parent is None:
+            _check_rewrites(blend.base.text, blend.ours.text, blend.theirs.text)
             _check_sweeps(blend.base.text, blend.ours.text, blend.theirs.text)
         _check_names(blend)
         _check_numbers(blend)
         _check_retired_names(blend)
         if blend.merged.kind == "changelog":
             _check_sections(blend)
+
+
+def _check_rewrites(*texts: bytes) -> None:
+    """Once a side has rewritten much of the file, the other's edits were made for a design that is gone."""
+    base, ours, theirs = (Counter(filter(None, map(bytes.strip, text.splitlines()))) for text in texts)
+    for rewriter, other in ((ours, theirs), (theirs, ours)):
+        if ((base & other) - rewriter).total() >= max(_REWRITE_LINES, _REWRITE_SHARE * base.total()):
+            raise UnprovenError("one side rewrote much of the file")
 
 
 def _check_sweeps(*texts: bytes) -> None:
