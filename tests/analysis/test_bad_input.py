@@ -92,6 +92,7 @@ def test_an_odd_file_is_analysed(scene, content):
     [
         ("a.ts", "export type * from './b'"),
         ("a.ts", "interface A {\n  <T>(a: T): T\n  <T, U>(a: T): U\n}"),
+        ("a.ts", "interface A<\n  out T = 1,\n  in U = 2,\n> {}"),
         ("a.rs", "fn f() { try!(g()); }"),
     ],
 )

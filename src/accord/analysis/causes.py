@@ -1,6 +1,5 @@
 """Trace a broken use to the edit, on the other side, that broke it."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -8,17 +7,14 @@ from accord.analysis.changes.edits import Edit
 from accord.analysis.facts import WILDCARD, Kind
 from accord.analysis.resolution.project import folders_above
 from accord.analysis.results import Severity
+from accord.analysis.rules.namesakes import is_distinctive, is_extinct
 from accord.analysis.suspects import BrokenUse
 from accord.analysis.view import View
-
-# A name of several words, a private one or a macro's is unlikely to belong to a dependency as well.
-_DISTINCTIVE = re.compile(r"[a-z0-9][A-Z]|[A-Za-z0-9]_[A-Za-z0-9]|^_[a-z]|!")
 
 
 class Causes:
     def __init__(self, view: View) -> None:
         self._view = view
-        self._extinct: dict[str, bool] = {}
         self._by_definition: dict[tuple[str, str], Edit] = {}
         self._by_word: dict[str, list[Edit]] = defaultdict(list)
         self._departures: dict[str, Edit] = {}
@@ -83,7 +79,7 @@ class Causes:
         ]
         if not members or self._is_defined_by_own_side(name) or not self._is_extinct(members[0], use):
             return None
-        if _DISTINCTIVE.search(name):
+        if is_distinctive(name):
             return members[0], Severity.HIGH
         return (members[0], Severity.MEDIUM) if is_checked or members[0].kind is Kind.FUNCTION else None
 
@@ -91,10 +87,4 @@ class Causes:
         return any(edit.name == name and edit.operation == "add" and edit.is_symbol for edit in self._view.survey.edits)
 
     def _is_extinct(self, removal: Edit, use: BrokenUse) -> bool:
-        """Whether the other side has neither a member of this name left nor a use of one."""
-        name, project = removal.name, self._view.other.project
-        if name not in self._extinct:
-            paths = project.library.objects.grep(project.tree, [name], use.file.language.globs)
-            files = (project.file(path) for path in paths)
-            self._extinct[name] = not any(file is None or file.has_member_named(name) for file in files)
-        return self._extinct[name]
+        return is_extinct(self._view.other.project, use.file.language, removal.name)

@@ -87,6 +87,10 @@ class Generic(_Node):
     of: Expr | None
     arguments: tuple[Expr | None, ...]
 
+    @property
+    def at(self) -> int:
+        return self.of.at if isinstance(self.of, Name | Member) else 0
+
 
 class Builtin(_Node):
     """A type that syntax makes: `int`, a pointer `*`, a sequence `[]`, a union `|`, a tuple `()`."""
@@ -140,8 +144,8 @@ class Subtype(_Node):
 
 
 Reference = Name | Member | Module
-Site = Reference | Call | Record | Flow | Match | Subtype  # A place that a merge can break.
-Expr = Site | Instance | Generic | Builtin | Part | Either | Body
+Site = Reference | Generic | Call | Record | Flow | Match | Subtype  # A place that a merge can break.
+Expr = Site | Instance | Builtin | Part | Either | Body
 
 
 def children(expr: Expr) -> tuple[Expr | None, ...]:

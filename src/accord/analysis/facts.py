@@ -81,6 +81,7 @@ class Definition(Struct, array_like=True, gc=False):
     traits: frozenset[Trait] = frozenset()
     access: Access = Access.PUBLIC
     decorators: tuple[str, ...] = ()
+    type_arguments: tuple[int, int] = (0, 0)  # The fewest and the most that a type takes.
 
     def answers(self, space: Space) -> bool:
         if self.kind is Kind.IMPORT or space is Space.ANY:

@@ -1,6 +1,6 @@
 """Try one side's changed code in the merge, wherever it mentions something that the other side disturbed."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,16 +11,17 @@ from accord.analysis.changes.survey import ChangedFile
 from accord.analysis.facts import WILDCARD
 from accord.analysis.resolution.project import File, Project
 from accord.analysis.resolution.resolver import Resolver
-from accord.analysis.rules import arguments, fields, inheritance, matches, references, traits, types
+from accord.analysis.rules import arguments, fields, inheritance, matches, namesakes, references, traits, types
 from accord.analysis.rules.model import Break, Use
 from accord.analysis.view import View
 
-_RULES: dict[type, tuple[Any, ...]] = {
+_RULES: dict[type, tuple[Callable[[Any, Any], Iterator[Break]], ...]] = {
     ex.Name: (references.check,),
     ex.Module: (references.check,),
     ex.Member: (references.check, traits.check, types.check_member),
     ex.Call: (arguments.check, fields.check, types.check_values, types.check_result),
     ex.Record: (fields.check, types.check_values),
+    ex.Generic: (types.check_type_arguments,),
     ex.Flow: (fields.check, types.check_values),
     ex.Match: (matches.check,),
     ex.Subtype: (inheritance.check,),
@@ -68,6 +69,8 @@ def _suspect_sites(view: View, file: File, mentions: Mentions, theirs: ChangedFi
 
 def _new_problems(view: View, own: Use[ex.Site]) -> list[Break]:
     problems = _problems(view, own, view.merged, view.merged_path(own.file.path))
+    if isinstance(own.site, ex.Call) and ex.last_name(own.site) in view.other.reshaped_functions:
+        problems += namesakes.check_call(own.at(own.site), view.other.project)
     if problems and view.survey.files[own.file.path].change.old:
         known = {each.complaint for each in _problems(view, own, view.other.project, view.other_path(own.file.path))}
         return [each for each in problems if each.complaint not in known]

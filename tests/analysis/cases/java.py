@@ -21,6 +21,10 @@ BASE = {
 
             public void deposit(String amount, int fee) {}
 
+            public void tag(String[] tags) {}
+
+            public static <T> T load(Class<T> type) { return null; }
+
             public List<Account> linked() { return null; }
 
             @Override public String toString() { return ""; }
@@ -152,6 +156,23 @@ CASES = [
         {ACCOUNT: ("String owner", "String owner, int bank")},
         run('new Account("a");'),
         "signature_mismatch HIGH Account",
+    ),
+    Case(
+        "an array that became varargs",
+        {ACCOUNT: ("String[] tags", "String... tags")},
+        run("String[] tags = null; it.tag(tags);"),
+    ),
+    Case(
+        "a parent's first constructor",
+        {f"{ROOT}/BaseGateway.java": ("    public void", "    public BaseGateway(int port) {}\n    public void")},
+        main("Main() {}", "class Main extends BaseGateway"),
+        "signature_mismatch HIGH BaseGateway",
+    ),
+    Case(
+        "a receiver from a class literal",
+        {ACCOUNT: ("void tag(String[] tags", "void tag(String[] tags, int n")},
+        run("Account.load(Account.class).tag(null);"),
+        "signature_mismatch HIGH Account.tag",
     ),
     Case("a new interface method", CAN_CLOSE, OWN_GATEWAY, "signature_mismatch HIGH Gateway.close"),
     Case(

@@ -69,7 +69,10 @@ BASE = {
 
 
         @fixture
-        def ledger(): ...
+        def ledger():
+            from shop.billing import Account
+
+            yield Account("a")
     """,
 }
 BILLING = "src/shop/billing.py"
@@ -257,6 +260,23 @@ CASES = [
         "broken_reference HIGH ledger",
     ),
     Case(
+        "a receiver from a fixture",
+        NO_DEPOSIT,
+        {"test_it.py": "def test_it(ledger): ledger.deposit(1)"},
+        "broken_reference HIGH Account.deposit",
+    ),
+    Case(
+        "an unknown receiver of a reshaped name",
+        {BILLING: ("close_out(self", "close_out(self, when")},
+        main("(lambda it: it.close_out())(billing.Account('a'))"),
+        "signature_mismatch HIGH Account.close_out",
+    ),
+    Case(
+        "an unknown receiver of a name with two owners",
+        {BILLING: ("close_out(self", "close_out(self, when")},
+        main("class Jar:\n    def close_out(self): ...\n(lambda it: it.close_out())(Jar())"),
+    ),
+    Case(
         "a function defined twice",
         {BILLING: ("RATE = 2", "RATE = 2\n\n\ndef refund(amount): ...")},
         {BILLING: Append("def refund(): ..."), "main.py": "import shop.billing"},
@@ -268,4 +288,4 @@ CASES = [
         {BILLING: ("import Enum", "import Enum\nimport os")},
     ),
 ]
-UNSEEN_BY_THE_ORACLE = {"a removed fixture", "a function defined twice"}
+UNSEEN_BY_THE_ORACLE = {"a removed fixture", "a receiver from a fixture", "a function defined twice"}

@@ -38,6 +38,8 @@ BASE = {
 
         pub enum State { Open, Paid(u32) }
 
+        impl From<u8> for State { fn from(it: u8) -> Self { todo!() } }
+
         pub trait Gateway {
             fn send(&self, payload: u8);
         }
@@ -159,6 +161,16 @@ CASES = [
         {BILLING: ("    fn send", "    fn close(&self);\n    fn send")},
         OWN_GATEWAY,
         "signature_mismatch HIGH Gateway.close",
+    ),
+    Case(
+        "a second conversion",
+        {
+            BILLING: (
+                "impl From<u8>",
+                "impl From<bool> for State { fn from(it: bool) -> Self { Self::Open } }\nimpl From<u8>",
+            )
+        },
+        run("State::from(1u8);"),
     ),
     Case("a new provided method", {BILLING: ("    fn send", "    fn close(&self) {}\n    fn send")}, OWN_GATEWAY),
     Case(

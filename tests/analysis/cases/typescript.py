@@ -34,6 +34,14 @@ BASE = {
           static open(): Account { return null! }
         }
 
+        export function fee(a: number): number {
+          const b = a
+          void b
+          return b
+        }
+
+        export type Page<T> = T[]
+
         export enum State { Open, Paid }
     """,
 }
@@ -209,5 +217,21 @@ CASES = [
             "default: const n: never = s } }",
         ),
         "signature_mismatch HIGH State.Void",
+    ),
+    Case(
+        "a function made async, and a new return in it",
+        {BILLING: ("function fee(a: number): number", "async function fee(a: number): Promise<number>")},
+        {BILLING: ("  return b\n", "  if (b) return 1\n  return b\n")},
+    ),
+    Case(
+        "a new type parameter",
+        {BILLING: ("Page<T>", "Page<T, U>")},
+        main("Page", "let page: Page<string>"),
+        "signature_mismatch HIGH Page",
+    ),
+    Case(
+        "a new type parameter with a default",
+        {BILLING: ("Page<T>", "Page<T, U = T>")},
+        main("Page", "let page: Page<string>"),
     ),
 ]

@@ -94,7 +94,13 @@ def _shape(file: File, definition: Definition) -> str:
     bases = file.facts.scopes[definition.body].bases if definition.body is not None else []
     is_opaque = definition.kind is Kind.FUNCTION and not isinstance(definition.value, Body)
     value = "" if is_opaque else _outline(file, definition.value, definition.at)
-    heading = (definition.kind, definition.access, sorted(definition.traits), definition.decorators)
+    heading = (
+        definition.kind,
+        definition.access,
+        sorted(definition.traits),
+        definition.decorators,
+        definition.type_arguments,
+    )
     return repr((heading, parameters, definition.written, value, [_outline(file, base) for base in bases]))
 
 

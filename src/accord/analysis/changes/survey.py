@@ -81,6 +81,11 @@ class Survey:
         return frozenset(word for edit in self.edits for word in edit.exposed)
 
     @cached_property
+    def reshaped_functions(self) -> frozenset[str]:
+        reshaped = (edit for edit in self.edits if edit.operation == "reshape" and edit.is_symbol)
+        return frozenset(edit.name for edit in reshaped if edit.kind is Kind.FUNCTION)
+
+    @cached_property
     def skipped(self) -> list[Skipped]:
         return [
             Skipped(self.side.name, path, file.delta.objection, file.delta.half_written)

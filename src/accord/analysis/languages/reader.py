@@ -86,6 +86,12 @@ def syntax_errors(root: Node) -> list[Node]:
     return errors
 
 
+def _count_type_parameters(listed: Node | None) -> tuple[int, int]:
+    declared = [each for each in parts(listed) if not each.type.startswith("lifetime")]
+    total = sum(len(each.children_by_field_name("name")) or 1 for each in declared)
+    return total - sum(child_of_type(each, "=", "default_type") is not None for each in declared), total
+
+
 def _damage(root: Node) -> int:
     return sum(1 + error.end_byte - error.start_byte for error in syntax_errors(root))
 
@@ -96,7 +102,7 @@ def _overwrite(source: bytes, pattern: bytes, stand_in: bytes) -> bytes:
 
 class OpenFunction(NamedTuple):
     definition: Definition
-    result: Expr
+    result: Expr | None
     returned: list[Expr | None]
 
 
@@ -271,6 +277,8 @@ class Reader:
         """A definition in the current scope that no name leads to yet."""
         whole = whole or node
         span = (self.at(whole), whole.end_byte + self.shift)
+        if kind in (Kind.CLASS, Kind.INTERFACE, Kind.TYPE_ALIAS):
+            details["type_arguments"] = _count_type_parameters(field(whole, "type_parameters"))
         return Definition(name, kind, self.at(node), self.current, self.definition_count + 1, span, **details)
 
     def define(self, node: Node, kind: Kind, whole: Node | None = None, name: str = "", **details: Any) -> Definition:
@@ -318,10 +326,12 @@ class Reader:
     # Functions
 
     @contextmanager
-    def function(self, owner: Definition) -> Iterator[Body]:
+    def function(self, owner: Definition, checks_returns: bool = True) -> Iterator[Body]:
         """Read parameters and a body in this block. It yields an expression for the function itself."""
         with self.inside(self.new_scope(Layer.FUNCTION, owner.name, owner)):
-            self._functions.append(OpenFunction(owner, Part(Body(self.current), "result"), []))
+            self._functions.append(
+                OpenFunction(owner, Part(Body(self.current), "result") if checks_returns else None, [])
+            )
             yield Body(self.current)
         returned = self._functions.pop().returned
         if len(returned) == 1 and not owner.written:

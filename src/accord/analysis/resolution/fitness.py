@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from accord.analysis.expressions import Space
 from accord.analysis.facts import CALL, CONSTRUCTOR, Kind, Layer, Passing, Trait
+from accord.analysis.languages.language import Language
 from accord.analysis.resolution.resolver import Resolver
 from accord.analysis.resolution.values import LOOSE, Found, Functions, Missing, Object, Symbol, Type
 
@@ -31,7 +32,9 @@ def fits(resolver: Resolver, actual: Type | None, expected: Type | None, depth: 
         pairs = zip(actual.arguments, expected.arguments, strict=False)
         verdict = _all(fits(resolver, one, other, depth + 1) for one, other in pairs)
         return None if verdict is False and actual.name == "&" else verdict  # A reference may be coerced.
-    return _fits_declared(resolver, actual, expected) if expected.file else _fits_builtin(resolver, actual, expected)
+    if expected.file:
+        return _fits_declared(resolver, actual, expected)
+    return _fits_foreign(resolver, actual, expected) if actual.file else _fits_builtin(language, actual, expected)
 
 
 def fits_as_callback(resolver: Resolver, function: Functions, expected: Type) -> bool | None:
@@ -93,45 +96,52 @@ def _lacks(resolver: Resolver, actual: Type, required: Symbol) -> bool:
 
 
 def _fits_declared(resolver: Resolver, actual: Type, expected: Type) -> bool | None:
+    """`expected` is one of the project's types."""
     language, hierarchy = resolver.language, resolver.hierarchy
-    if expected.scope and expected.scope.layer is Layer.FUNCTION:
+    inner = hierarchy.unwrap(actual)
+    if not inner or inner.kind is Kind.TYPE_PARAMETER or (expected.scope and expected.scope.layer is Layer.FUNCTION):
         return None
-    inner = hierarchy.unwrap(actual) or actual
     if any(ancestor.is_same(expected) for ancestor in hierarchy.lineage(inner)):
         is_pointer_for_value = actual.name == "*" and expected.kind is Kind.CLASS
-        return not is_pointer_for_value if actual.name != LOOSE else None
+        return None if actual.name == LOOSE else not is_pointer_for_value
     by_members = language.structural and (expected.kind is not Kind.CLASS or language.complete_literals)
     if not inner.file:
-        is_distinct = actual.name in language.families and not by_members and expected.kind is Kind.CLASS
-        is_null = actual.name in language.null_types
-        return (
-            False if is_distinct and not is_null and not (language.structural and hierarchy.bases(expected)) else None
-        )
+        is_basic = actual.name in language.families and actual.name not in language.null_types
+        return False if is_basic and not by_members and _is_nominal(resolver, expected) else None
     if by_members:
         return False if lacking(resolver, inner, expected) else (True if language.exact_overrides else None)
-    is_open = any(ancestor.name == "?" for ancestor in hierarchy.lineage(inner))
+    # In Rust and Python, a type can come to suit an interface far from its declaration.
     is_implicit = expected.kind is Kind.INTERFACE and not language.overloads
-    return None if is_open or is_implicit or actual.name == LOOSE else False
+    is_unclear = actual.name == LOOSE or not expected.name or any(each.name == "?" for each in hierarchy.lineage(inner))
+    return None if is_implicit or is_unclear else False
 
 
-def _fits_builtin(resolver: Resolver, actual: Type, expected: Type) -> bool | None:
-    language = resolver.language
-    wanted = language.families.get(expected.name)
-    if actual.file:
-        if any(ancestor.name == expected.name for ancestor in resolver.hierarchy.lineage(actual)[1:]):
-            return True
-        is_plain = actual.kind is Kind.CLASS and not (language.structural and resolver.hierarchy.bases(actual))
-        return False if wanted and is_plain else None
+def _fits_foreign(resolver: Resolver, actual: Type, expected: Type) -> bool | None:
+    """`actual` is one of the project's types, and `expected` is not."""
+    foreign = {ancestor.name for ancestor in resolver.hierarchy.lineage(actual) if not ancestor.file}
+    if expected.name in foreign:
+        return True
+    may_derive = foreign and resolver.language.has_subclasses
+    is_distinct = expected.name in resolver.language.families and _is_nominal(resolver, actual) and not may_derive
+    return False if is_distinct else None
+
+
+def _fits_builtin(language: Language, actual: Type, expected: Type) -> bool | None:
     if actual.name.startswith("'") and expected.name.startswith("'"):
-        return False
-    given = language.families.get(actual.name)
-    if not (wanted and given):
+        return False  # Two string literals.
+    given, wanted = language.families.get(actual.name), language.families.get(expected.name)
+    if not (given and wanted):
         return None
     if actual.name in language.null_types:
         return True if given == wanted else None
-    if actual.name.startswith(LITERAL_PREFIX) and not expected.name.startswith(LITERAL_PREFIX):
+    if actual.name.startswith(LITERAL_PREFIX):
         return wanted.startswith(given)
     return None if given == wanted else False
+
+
+def _is_nominal(resolver: Resolver, declared: Type) -> bool:
+    """Whether it is a class of its own, unlike Go's `type Celsius float64` or a TypeScript enum."""
+    return declared.kind is Kind.CLASS and not (resolver.language.structural and resolver.hierarchy.bases(declared))
 
 
 def _any(verdicts: Iterable[bool | None]) -> bool | None:

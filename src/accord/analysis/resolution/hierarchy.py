@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from accord.analysis.expressions import Space, last_name
-from accord.analysis.facts import CONSTRUCTOR, Trait
+from accord.analysis.facts import CONSTRUCTOR, Layer, Trait
 from accord.analysis.resolution.values import LOOSE, Found, Missing, Object, Outcome, Symbol, Type
 
 if TYPE_CHECKING:
@@ -63,9 +63,11 @@ class Hierarchy:
         gathers = self._language.overloads and space is Space.METHOD and name != CONSTRUCTOR
         symbols: list[Symbol] = []
         for ancestor in self.lineage(start):
-            symbols += [symbol for symbol in ancestor.members(name) if symbol.definition.answers(space)]
-            if not gathers and any(Trait.ASSIGNED not in symbol.definition.traits for symbol in symbols):
+            # Each of a type's extensions may have a method of one name, as `From<A>` and `From<B>` do.
+            is_extension = ancestor.scope and ancestor.scope.layer is Layer.EXTENSION and ancestor.name == start.name
+            if not (gathers or is_extension) and any(Trait.ASSIGNED not in each.definition.traits for each in symbols):
                 break
+            symbols += [symbol for symbol in ancestor.members(name) if symbol.definition.answers(space)]
         # An assignment in a method says less about a member than its declaration does.
         return [symbol for symbol in symbols if Trait.ASSIGNED not in symbol.definition.traits] or symbols
 

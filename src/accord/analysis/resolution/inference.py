@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
 from accord.analysis import expressions as ex
-from accord.analysis.facts import WHOLE_MODULE, Kind, Layer, Trait
-from accord.analysis.resolution.calls import callees, shape_fault
+from accord.analysis.facts import CONSTRUCTOR, WHOLE_MODULE, Kind, Layer, Parameter, Trait
+from accord.analysis.resolution.calls import bind, callees, shape_fault
 from accord.analysis.resolution.values import (
     LOOSE,
     Bindings,
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from accord.analysis.resolution.resolver import Resolver
 
 PENDING = "<pending>"  # The type of what an async function returns before it is awaited.
+_TUPLES = ("()", "tuple", "Tuple")
 
 
 class Inference:
@@ -86,7 +88,11 @@ class Inference:
         return self._value_of_symbol(symbol)
 
     def callee(self, file: File, call: ex.Call) -> Value | None:
-        """To call a CommonJS module is to call what it assigned to `module.exports`."""
+        """`super(...)` constructs the parent, and a CommonJS module stands for what it exports as a whole."""
+        if isinstance(call.of, ex.Member) and call.of.name == CONSTRUCTOR:
+            parent = self.type_of(file, call.of.of)
+            if parent and parent.file:
+                return parent
         value = self.evaluate(file, call.of)
         if isinstance(value, Namespace):
             return self.value_of(self._resolver.find_in(value, WHOLE_MODULE, ex.Space.ANY, file))
@@ -194,7 +200,23 @@ class Inference:
         results = {ex.spell(each.definition.type) for each in fitting}
         if not (functions and fitting) or (len(results) > 1 and len({each.holder for each in fitting}) == 1):
             return None
-        return self._returned(fitting[0], functions.receiver)
+        result = self._returned(fitting[0], functions.receiver)
+        parameter = (
+            result.type.symbol if isinstance(result, Object) and result.type.kind is Kind.TYPE_PARAMETER else None
+        )
+        if parameter and parameter.scope.owner is fitting[0].definition:
+            return _instance(self._type_argument(file, bind(fitting[0], call, functions), parameter.definition.name))
+        return result
+
+    def _type_argument(
+        self, file: File, bound: Iterable[tuple[ex.Argument, Parameter | None]], name: str
+    ) -> Type | None:
+        """What a function's own `T` stands for, from an argument that is a `T` or a `Class<T>`."""
+        for argument, parameter in bound:
+            written = ex.spell(parameter.type) if parameter else ""
+            if written in (name, f"Class<{name}>") and (given := self.type_of(file, argument.value)):
+                return given if written == name else next(iter(given.arguments), None)
+        return None
 
     def _returned(self, function: Symbol, receiver: Type | Object | None) -> Value | None:
         definition = function.definition
@@ -212,7 +234,8 @@ class Inference:
         if method in self._language.unwrapping_methods:
             return _instance(self._content(receiver))
         if method in self._language.element_methods:
-            return _instance(self.element(receiver))
+            element = self.element(receiver)
+            return _instance(Type(LOOSE, (element,)) if element and self._language.unwrapping_methods else element)
         return Object(Type(LOOSE, (receiver,))) if receiver and method in self._language.preserving_methods else None
 
     def _part(self, whole: Value | None, which: str | int) -> Type | None:
@@ -225,12 +248,15 @@ class Inference:
                 return self.element(whole.type)
             case "content":
                 return self._content(whole.type)
-            case int() if whole.type.name in ("()", "tuple", "Tuple"):
-                return whole.type.arguments[which] if which < len(whole.type.arguments) else None
+            case int() if (bare := self._resolver.hierarchy.unwrap(whole.type)) and bare.name in _TUPLES:
+                return bare.arguments[which] if which < len(bare.arguments) else None
         return Type("*" if which == "address" else LOOSE, (whole.type,)) if isinstance(which, str) else None
 
     def _content(self, box: Type | None) -> Type | None:
+        """What is not a box at all is its own content, as it is to `await` in JavaScript."""
         box = self._resolver.hierarchy.unwrap(box)
+        if box and box.file:
+            return Type(LOOSE, (box,))
         is_box = box and not box.file and (box.name == PENDING or box.name in self._language.boxes)
         return box.arguments[0] if box and is_box and box.arguments else None
 

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from accord import __version__
 from accord.analysis.eligibility import MAX_BYTES, is_binary
-from accord.analysis.expressions import Member, Site
+from accord.analysis.expressions import Site
 from accord.analysis.facts import Facts
 from accord.analysis.footprint import VERSION
 from accord.analysis.languages import language_for
@@ -44,13 +44,6 @@ class File:
     @cached_property
     def has_subclass(self) -> bool:
         return any(scope.bases for scope in self.facts.scopes)
-
-    def has_member_named(self, name: str) -> bool:
-        """Whether it uses a member of this name, or defines anything that could be one."""
-        is_defined = any(
-            name in scope.definitions for scope in self.facts.scopes if scope.holds_members or not scope.is_local
-        )
-        return is_defined or any(isinstance(site, Member) and site.name == name for site in self.sites.values())
 
 
 class Library:

@@ -23,7 +23,7 @@ def check(own: Use[Call], merged: Use[Call]) -> Iterator[Break]:
     elif not (fault := shape_fault(new := _nearest(old, after), merged.site, after)):
         yield Break("broken_reference", Severity.HIGH, new.label, "calls it, and it is no longer visible there", (new,))
     elif set(new.definition.decorators) <= {*old.definition.decorators, *_HARMLESS_DECORATORS}:
-        yield mismatch(_severity(merged, old, new, fault), new.label, fault.complaint, new, old)
+        yield mismatch(fault_severity(merged, old, new, fault), new.label, fault.complaint, new, old)
 
 
 def _nearest(old: Symbol, after: Functions) -> Symbol:
@@ -32,7 +32,7 @@ def _nearest(old: Symbol, after: Functions) -> Symbol:
     return max(after.symbols, key=lambda new: -len(names ^ {each.name for each in new.definition.parameters or ()}))
 
 
-def _severity(merged: Use[Call], old: Symbol, new: Symbol, fault: Fault) -> Severity:
+def fault_severity(merged: Use[Call], old: Symbol, new: Symbol, fault: Fault) -> Severity:
     if not merged.file.language.tolerates_arity(merged.file.path):
         return Severity.HIGH
     old_names, new_names = ([each.name for each in symbol.definition.parameters or ()] for symbol in (old, new))

@@ -82,7 +82,7 @@ def _outermost_slots(use: Use[Site]) -> dict[Route, Slot]:
         case Flow(target=Instance()):
             return {(0,): Slot(site.value, use.type_of(site.target))}
         case Call():
-            call = Use(use.resolver, use.file, site)
+            call = use.at(site)
             through, function = called(call), chosen_overload(call)
             return _argument_slots(call, function, through) if through and function else {}
     return {}
@@ -99,6 +99,8 @@ def _argument_slots(use: Use[Call], function: Symbol, through: Functions) -> dic
     for index, (argument, parameter) in enumerate(bind(function, use.site, through)):
         if parameter and parameter.passing is not Passing.KEYWORD_REST:
             expected = use.resolver.inference.evaluate_type(function.file, parameter.type, function.bindings)
+            if parameter.passing is Passing.REST and use.file.language.overloads:
+                expected = Type("|", (expected, Type("[]", (expected,))))  # Java also takes them as one array.
             label = f"`{parameter.name}`" if parameter.name else f"parameter {index + 1}"
             found[index,] = Slot(argument.value, expected, label, parameter.written, function)
     return found

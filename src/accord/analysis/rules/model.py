@@ -9,6 +9,7 @@ from accord.analysis.resolution.resolver import Resolver
 from accord.analysis.resolution.values import Found, Outcome, Symbol, Type
 from accord.analysis.results import Severity
 
+S = TypeVar("S", bound=Site)
 S_co = TypeVar("S_co", bound=Site, covariant=True)
 
 
@@ -19,6 +20,9 @@ class Use(Generic[S_co]):
     resolver: Resolver
     file: File
     site: S_co
+
+    def at(self, site: S) -> "Use[S]":
+        return Use(self.resolver, self.file, site)
 
     def resolve(self, expr: Expr | None) -> Outcome:
         return self.resolver.resolve(self.file, expr) if isinstance(expr, Reference) else None

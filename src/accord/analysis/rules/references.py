@@ -4,23 +4,25 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from accord.analysis.expressions import Member, Module, Reference, Space, spell
-from accord.analysis.facts import Definition, Kind, Layer, Trait
+from accord.analysis.expressions import Member, Module, Reference, spell
+from accord.analysis.facts import CONSTRUCTOR, Definition, Kind, Layer, Trait
 from accord.analysis.resolution.values import Found, Missing, Object, Symbol, Type
 from accord.analysis.results import Severity
 from accord.analysis.rules.model import Break, Use, mismatch
+from accord.analysis.rules.namesakes import may_be_ours
 
 
 def check(own: Use[Reference], merged: Use[Reference]) -> Iterator[Break]:
+    if own.site.name == CONSTRUCTOR:
+        return  # Every class has one, written or not.
     before, after = own.resolve(own.site), merged.resolve(merged.site)
     if isinstance(before, Found) and isinstance(after, Missing):
         yield from _gone(own, before, after)
     elif isinstance(before, Found) and isinstance(after, Found):
         yield from _no_longer_static(merged, before, after)
         yield from _reshaped_variant(before.symbols[:1], after.symbols[:1])
-    elif not isinstance(after, Found) and _may_be_ours(own):
-        name = own.site.name
-        yield Break("broken_reference", None, name, f"uses `{name}`")
+    elif isinstance(own.site, Member) and not isinstance(after, Found) and may_be_ours(own.at(own.site)):
+        yield Break("broken_reference", None, own.site.name, f"uses `{own.site.name}`")
 
 
 def _gone(own: Use[Reference], before: Found, after: Missing) -> Iterator[Break]:
@@ -65,14 +67,6 @@ def _overrode_a_dependency(own: Use[Reference], before: Found) -> bool:
         each for ancestor in own.resolver.hierarchy.lineage(start) for each in ancestor.members(own.site.name)
     ]
     return all(Trait.OVERRIDE in each.definition.traits for each in declarations)
-
-
-def _may_be_ours(own: Use[Reference]) -> bool:
-    """Whether this is a member of something whose type is unknown, and could be one of the project's."""
-    site = own.site
-    if not isinstance(site, Member) or site.space is Space.TYPE or site.name in own.file.language.universal_members:
-        return False
-    return not own.resolver.inference.is_foreign(own.file, site.of)
 
 
 def _no_longer_static(merged: Use[Reference], before: Found, after: Found) -> Iterator[Break]:

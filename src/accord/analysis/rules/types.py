@@ -5,7 +5,7 @@ It is HIGH only if the types provably differ. A type that changed in a way that 
 
 from collections.abc import Iterator
 
-from accord.analysis.expressions import Call, Member, Site
+from accord.analysis.expressions import Call, Generic, Member, Site
 from accord.analysis.facts import Kind, Trait
 from accord.analysis.resolution.fitness import fits, lacking
 from accord.analysis.resolution.values import Symbol, Type
@@ -47,6 +47,18 @@ def check_member(own: Use[Member], merged: Use[Member]) -> Iterator[Break]:
             yield mismatch(Severity.HIGH, new.label, "still uses it as a method", new, old)
         elif kinds == (Kind.VARIABLE, Kind.FUNCTION) and Trait.PROPERTY in old.definition.traits:
             yield mismatch(Severity.MEDIUM, new.label, "still uses it as a property", new, old)
+
+
+def check_type_arguments(own: Use[Generic], merged: Use[Generic]) -> Iterator[Break]:
+    count = len(own.site.arguments)
+    for old, new in zip(own.symbols(own.site.of), merged.symbols(merged.site.of)[:1], strict=False):
+        before, after = (
+            range(fewest, most + 1) for fewest, most in (old.definition.type_arguments, new.definition.type_arguments)
+        )
+        if count and count in before and count not in after and new.definition.kind is not Kind.VARIABLE:
+            yield mismatch(
+                merged.type_severity, new.label, f"gives it {count} type argument{'s' * (count > 1)}", new, old
+            )
 
 
 def _unawaited(old: Symbol, new: Symbol, is_discarded: bool) -> Iterator[Break]:

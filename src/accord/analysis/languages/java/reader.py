@@ -29,7 +29,6 @@ class JavaReader(Reader):
         "character_literal": "char",
         "string_literal": "String",
         "null_literal": "null",
-        "class_literal": "Class",
     }
 
     # Packages
@@ -322,6 +321,10 @@ class JavaReader(Reader):
     def _array_access(self, node: Node) -> Expr:
         self.visit(field(node, "index"))
         return ex.Part(self.read(field(node, "array")), "element")
+
+    @reads("class_literal")
+    def _class_literal(self, node: Node) -> Expr:
+        return ex.Instance(ex.Builtin("Class", (self.read(first_part(node)),)))
 
     @reads("cast_expression")
     def _cast(self, node: Node) -> Expr:

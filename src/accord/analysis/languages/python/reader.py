@@ -1,6 +1,7 @@
 """Facts from Python's statements."""
 
 import re
+from collections.abc import Iterable
 
 from tree_sitter import Node
 
@@ -142,10 +143,9 @@ class PythonReader(ExpressionReader):
             decorators=decorators,
             **self.declared_type(field(node, "return_type")),
         )
-        if name.startswith("test") or Trait.FIXTURE in traits:
-            self._request_fixtures(node)
+        fixtures = self._requested_fixtures(node) if name.startswith("test") or Trait.FIXTURE in traits else []
         takes_receiver = is_method and "staticmethod" not in decorators
-        self._read_function(node, owner, ex.Body(self.current) if takes_receiver else None)
+        self._read_function(node, owner, ex.Body(self.current) if takes_receiver else None, fixtures)
         if is_property:
             owner.parameters = None
 
@@ -153,7 +153,9 @@ class PythonReader(ExpressionReader):
     def _lambda(self, node: Node) -> None:
         self._read_function(node, self.draft("", Kind.FUNCTION, node), None)
 
-    def _read_function(self, node: Node, owner: Definition, receiver: ex.Body | None) -> None:
+    def _read_function(
+        self, node: Node, owner: Definition, receiver: ex.Body | None, fixtures: Iterable[ex.Name] = ()
+    ) -> None:
         declarations = parts(field(node, "parameters"))
         self.visit(*(field(each, "value") for each in declarations))
         with self.function(owner):
@@ -162,6 +164,10 @@ class PythonReader(ExpressionReader):
                 self.define(name, Kind.VARIABLE, value=ex.Instance(receiver) if is_instance else receiver)
                 declarations = declarations[1:]
             owner.parameters = self._parameters(declarations)
+            for fixture in fixtures:
+                anything = ex.Argument(None, fixture.at, spread=True)
+                for variable in self.scope.definitions.get(fixture.name, ()):
+                    variable.value = variable.value or ex.Call(fixture, (anything,), fixture.at)
             self.visit(field(node, "body"))
 
     def _parameters(self, declarations: list[Node]) -> tuple[Parameter, ...]:
@@ -180,16 +186,16 @@ class PythonReader(ExpressionReader):
                 parameters.append(self.parameter(name, field(each, "type"), optional=optional, passing=passing))
         return tuple(parameters)
 
-    def _request_fixtures(self, function: Node) -> None:
+    def _requested_fixtures(self, function: Node) -> list[ex.Name]:
         """pytest fills each parameter of a test from the fixture of that name, unless a decorator supplies it."""
-        start = (
-            function.parent.start_byte if function.parent and function.parent.type == "decorated_definition" else None
-        )
-        decorators = self.source[start : function.start_byte] if start is not None else b""
-        for each in parts(field(function, "parameters")):
-            name = _parameter_name(each)
-            if name.type == "identifier" and not field(each, "value") and (name.text or b"") not in decorators:
-                self.keep(self.name(name, Space.FIXTURE))
+        whole = function.parent if function.parent and function.parent.type == "decorated_definition" else function
+        supplied = re.findall(r"\w+", self.source[whole.start_byte : function.start_byte].decode(errors="replace"))
+        names = [_parameter_name(each) for each in parts(field(function, "parameters")) if not field(each, "value")]
+        return [
+            self.name(each, Space.FIXTURE)
+            for each in names
+            if each.type == "identifier" and self.text(each) not in supplied
+        ]
 
     def _placement(self, node: Node) -> frozenset[Trait]:
         """A definition under an `if` or a `try` may be one of several."""
@@ -298,6 +304,14 @@ class PythonReader(ExpressionReader):
     def _type_alias(self, node: Node) -> None:
         name = first_part(field(node, "left")) or node
         self.define(first_part(name) or name, Kind.TYPE_ALIAS, node, value=self.read_type(field(node, "right")))
+
+    @reads("yield")
+    def _yield(self, node: Node) -> None:
+        function = self.enclosing_function()
+        if function and Trait.FIXTURE in function.definition.traits and not function.definition.written:
+            self.returns(first_part(node))
+        else:
+            self.visit_parts(node)
 
     @reads("return_statement")
     def _return(self, node: Node) -> None:

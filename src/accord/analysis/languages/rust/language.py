@@ -49,13 +49,15 @@ class Rust(Language):
     isolates_modules = True
     complete_literals = True
     exact_overrides = True
-    wrappers = words("& Box Rc Arc Pin Cow Ref RefMut MutexGuard")
-    containers = words("[] Vec VecDeque HashSet BTreeSet")
+    wrappers = words("& Box Rc Arc Pin Cow Ref RefMut MutexGuard RefCell Mutex RwLock")
+    containers = words("[] Vec VecDeque HashSet BTreeSet HashMap BTreeMap")
+    element_methods = words("first last get get_mut next pop last_mut")
     boxes = words("Option Result")
     unwrapping_methods = words("unwrap expect unwrap_or unwrap_or_else unwrap_or_default")
-    preserving_methods = words(
-        "clone to_owned as_ref as_mut iter iter_mut into_iter ok ok_or ok_or_else map_err cloned copied"
-    )
+    preserving_methods = words("""
+        as_mut as_ref borrow borrow_mut clone cloned copied into_iter iter iter_mut lock map_err ok ok_or ok_or_else
+        to_owned
+    """)
     families = {  # noqa: RUF012
         **{name: f"integer {name}" for name in _INTEGERS},
         **{name: f"float {name}" for name in ("f32", "f64")},

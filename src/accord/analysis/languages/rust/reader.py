@@ -31,7 +31,7 @@ class RustReader(ExpressionReader):
         }
     )
     WRAPPERS = frozenset({"parenthesized_expression", "bracketed_type"})
-    LITERALS = {"boolean_literal": "bool", "char_literal": "char"}  # noqa: RUF012
+    LITERALS = {"boolean_literal": "bool"}  # noqa: RUF012
     GAPS = {rb"\b(try|str)(?=![(\[])": b"mac"}  # noqa: RUF012
 
     def _attributes(self, node: Node) -> str:

@@ -80,6 +80,9 @@ class TypeScript(Language):
                 ):
                     yield file, index
 
+    def may_inherit(self, foreign: Type, name: str) -> bool:
+        return foreign.name != "enum"
+
     def can_access(self, symbol: Symbol, user: File) -> bool:
         access = symbol.definition.access if self.is_checked(user.path) else Access.PUBLIC
         return access is Access.PUBLIC or (access is Access.PROTECTED and user.has_subclass)

@@ -36,9 +36,10 @@ class TypeScriptReader(TypeReader):
     GAPS = {  # noqa: RUF012
         # A generic call signature that follows another with no semicolon between them.
         rb"(?<=[^=(,{;|&:?]\n)(?<!=>\n)[ \t]+(?=<(\r?\n|(const )?[A-Z]\w*( extends|,| =|>\()))": b";",
+        # `export type *`, auto-accessors, and the variance of a type parameter.
         rb"\bexport type (?=\*)": b"export",
         rb"\baccessor (?=[\w#])": b"",
-        rb"(?<=[<,]) ?(in|out)( out)? (?=[A-Z])": b"",
+        rb"(?<=[<\s])(in out|in|out) (?=[A-Z]\w*( =| extends|,|>))": b"",
     }
 
     @classmethod
@@ -201,7 +202,7 @@ class TypeScriptReader(TypeReader):
     @reads("enum_declaration")
     def _enum(self, node: Node) -> None:
         owner = self.define(field(node, "name") or node, Kind.CLASS, node)
-        with self.inside(self.open_class(owner, [], [])):
+        with self.inside(self.open_class(owner, [ex.Builtin("enum")], [])):
             for item in parts(field(node, "body")):
                 self.visit(field(item, "value"))
                 self.define(self.key(field(item, "name") or item) or item, Kind.VARIANT, item)

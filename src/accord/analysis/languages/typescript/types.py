@@ -211,7 +211,8 @@ class TypeReader(Reader):
     def read_function(self, node: Node, owner: Definition, this: Expr | None = None) -> Expr:
         body, result = field(node, "body"), field(node, "return_type")
         holder = self.current
-        with self.function(owner) as function:
+        is_async = child_of_type(node, "async") is not None
+        with self.function(owner, checks_returns=not is_async) as function:
             if node.type != "arrow_function" and body:
                 is_method = self.facts.scopes[holder].layer is Layer.CLASS
                 self.define(node, Kind.VARIABLE, name="this", type=this or (ex.Body(holder) if is_method else None))
@@ -219,7 +220,7 @@ class TypeReader(Reader):
                 self.define(own_name, Kind.VARIABLE, value=function)
             self.type_parameters(node)
             owner.type, owner.written = self.read(result), self.written(result)
-            if child_of_type(node, "async") and not result:
+            if is_async and not result:
                 owner.traits |= {Trait.ASYNC}
             owner.parameters = self._parameters(node, holder)
             if body and body.type != "statement_block":
