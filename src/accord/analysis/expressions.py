@@ -134,6 +134,7 @@ class Match(_Node):
 
     arms: tuple[Expr, ...]
     at: int
+    subject: Expr | None = None  # Needed only where the arms are literals.
 
 
 class Subtype(_Node):
@@ -165,7 +166,7 @@ def children(expr: Expr) -> tuple[Expr | None, ...]:
         case Either():
             return expr.options
         case Match():
-            return expr.arms
+            return (expr.subject, *expr.arms)
     return ()
 
 

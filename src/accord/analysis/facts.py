@@ -42,6 +42,9 @@ class Trait(StrEnum):
     PROPERTY = auto()  # A method that is used as a field.
 
 
+REPEATABLE = frozenset({Trait.REPEATABLE})
+
+
 class Access(StrEnum):
     PUBLIC = auto()
     PROTECTED = auto()

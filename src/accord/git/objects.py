@@ -115,7 +115,7 @@ class Objects:
         if not patterns:
             return b""
         pathspecs = [f":(top,glob){os.fsdecode(encode_path(glob))}" for glob in globs]
-        git = self.git.using(GIT_LITERAL_PATHSPECS="0")
+        git = self.git.using(GIT_LITERAL_PATHSPECS="0", LC_ALL="C")  # In a UTF-8 locale, it is five times slower.
         return git.run("grep", *options, "-f", "-", treeish, "--", *pathspecs, stdin=patterns, accept=(0, 1))
 
     def _request(self, command: str, name: str) -> tuple[str, int, bytes]:

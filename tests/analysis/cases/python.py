@@ -2,6 +2,7 @@ from analysis.scenes import Append, Case
 
 BASE = {
     "src/shop/__init__.py": "from .billing import charge\nfrom .tax import *",
+    "src/shop/old.py": "from . import billing\n\nadd_up = billing.total",
     "src/shop/tax.py": '__all__ = ["vat", "duty"]\n\n\ndef vat(): ...\n\n\ndef duty(): ...',
     "src/shop/billing.py": """
         import json
@@ -286,6 +287,12 @@ CASES = [
         "an import added twice",
         {BILLING: ("import json", "import os\nimport json")},
         {BILLING: ("import Enum", "import Enum\nimport os")},
+    ),
+    Case(
+        "an alias in another file",
+        {BILLING: ("total(items", "total(items, tax")},
+        main("from shop import old\nold.add_up([])"),
+        "signature_mismatch HIGH total",
     ),
 ]
 UNSEEN_BY_THE_ORACLE = {"a removed fixture", "a receiver from a fixture", "a function defined twice"}

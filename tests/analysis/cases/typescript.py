@@ -3,7 +3,8 @@ from analysis.scenes import Append, Case
 BASE = {
     "tsconfig.json": '{\n// aliases\n"compilerOptions": {"strict": true, "jsx": "preserve", '
     '"paths": {"@/*": ["./src/*"],}},\n}',
-    "src/index.ts": 'export * from "./billing"\nexport { default as format } from "./format"',
+    "src/index.ts": 'export * from "./billing"\nexport { default as show } from "./format"',
+    "src/aliases.ts": 'export { curried as sum } from "./billing"',
     "src/format.ts": "export default function format(amount: number) { return `${amount}` }",
     "src/globals.d.ts": "declare namespace Host { function log(line: string): void }",
     "src/button.tsx": """
@@ -41,6 +42,9 @@ BASE = {
         }
 
         export type Page<T> = T[]
+
+        export const Page = 1
+        export type Shape = { kind: "dot" } | { kind: "box" }
 
         export enum State { Open, Paid }
     """,
@@ -233,5 +237,34 @@ CASES = [
         "a new type parameter with a default",
         {BILLING: ("Page<T>", "Page<T, U = T>")},
         main("Page", "let page: Page<string>"),
+    ),
+    Case(
+        "an alias in a barrel",
+        {BILLING: ("(a: number) =>", "(a: number, z: number) =>")},
+        {"src/main.ts": 'import { sum } from "./aliases"\nsum(1)'},
+        "signature_mismatch HIGH curried",
+    ),
+    Case(
+        "a default export in a barrel",
+        {"src/format.ts": ("number)", "number, unit: string)")},
+        {"src/main.ts": 'import { show } from "."\nshow(1)'},
+        "signature_mismatch HIGH format",
+    ),
+    Case(
+        "a type that leaves its value behind",
+        {BILLING: ("export type Page<T> = T[]", "")},
+        main("Page", "let page: Page<string>"),
+        "broken_reference HIGH Page",
+    ),
+    Case(
+        "a new member of a union",
+        {BILLING: ('{ kind: "box" }', '{ kind: "box" } | { kind: "line" }')},
+        main("Shape", 'function f(it: Shape): number { switch (it.kind) { case "dot": case "box": return 1 } }'),
+        "signature_mismatch HIGH Shape",
+    ),
+    Case(
+        "a new member of a union and a default",
+        {BILLING: ('{ kind: "box" }', '{ kind: "box" } | { kind: "line" }')},
+        main("Shape", 'function f(it: Shape) { switch (it.kind) { case "dot": case "box": default: } }'),
     ),
 ]

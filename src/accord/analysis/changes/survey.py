@@ -7,7 +7,7 @@ from functools import cached_property
 
 from accord.analysis.changes.delta import Delta, find_delta
 from accord.analysis.changes.edits import Edit
-from accord.analysis.changes.heirs import heirs_of
+from accord.analysis.changes.relatives import find_relatives
 from accord.analysis.changes.renames import Successors
 from accord.analysis.eligibility import objection_to_code, objection_to_file
 from accord.analysis.facts import CONSTRUCTOR, Kind
@@ -67,9 +67,12 @@ class Survey:
     @cached_property
     def edits(self) -> list[Edit]:
         edits = [edit for file in self.files.values() for edit in file.delta.edits]
-        for edit in (edit for edit in edits if edit.is_inherited):
-            if language := language_for(edit.path):
-                edit.exposed |= heirs_of(self.base, language, edit.owner.rpartition(".")[2])
+        for edit in edits:
+            # Whoever removes a definition must also remove its aliases, and those are edits of their own.
+            if (edit.is_inherited or (edit.exposed and edit.operation != "remove")) and (
+                language := language_for(edit.path)
+            ):
+                edit.exposed = self.base.once(find_relatives, language).of(edit.exposed, edit.is_inherited)
         return edits + [self._module_edit(change) for change in self._departures if language_for(change.old_path)]
 
     @cached_property

@@ -172,9 +172,9 @@ class Resolver:
         outcome = self.resolve(symbol.file, target, space)
         if isinstance(outcome, Found):
             return replace(outcome, imports=(symbol, *outcome.imports))
-        # An import of a dependency, or of something else by this name, binds the name and is not broken.
-        outcome = self.resolve(symbol.file, target) if isinstance(target, Member) else None
-        return outcome if isinstance(outcome, Missing) and not outcome.doubts else Found(imports=(symbol,))
+        # The import of a dependency leads nowhere, but it binds the name and is not broken.
+        is_ours = isinstance(target, Member) or isinstance(self.resolve(symbol.file, target), Found)
+        return outcome if is_ours and isinstance(outcome, Missing) and not outcome.doubts else Found(imports=(symbol,))
 
 
 def first_found(outcomes: Iterable[Outcome]) -> Outcome:

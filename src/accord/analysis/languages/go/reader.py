@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from accord.analysis import expressions as ex
 from accord.analysis.expressions import Expr
-from accord.analysis.facts import WILDCARD, Definition, Facts, Kind, Layer, Parameter, Passing, Trait
+from accord.analysis.facts import REPEATABLE, WILDCARD, Definition, Facts, Kind, Layer, Parameter, Passing, Trait
 from accord.analysis.languages.reader import Reader, child_of_type, descendants, field, first_part, parts, reads
 
 PACKAGE_CLAUSE = "package "  # With its name, a module that exists while the files beside this one agree on it.
@@ -51,7 +51,7 @@ class GoReader(Reader):
         self.facts.condition = b" ".join(_BUILD_CONSTRAINT.findall(self.source[: node.start_byte])).decode(
             errors="replace"
         )
-        self.define(node, Kind.MODULE, name=PACKAGE_CLAUSE + self.facts.package, traits=frozenset({Trait.REPEATABLE}))
+        self.define(node, Kind.MODULE, name=PACKAGE_CLAUSE + self.facts.package, traits=REPEATABLE)
         return ex.Module(PACKAGE_CLAUSE + self.facts.package, self.at(node))
 
     @reads("import_spec")

@@ -6,7 +6,18 @@ from tree_sitter import Node
 
 from accord.analysis import expressions as ex
 from accord.analysis.expressions import Expr, Space
-from accord.analysis.facts import CONSTRUCTOR, WILDCARD, Access, Definition, Kind, Layer, Parameter, Passing, Trait
+from accord.analysis.facts import (
+    CONSTRUCTOR,
+    REPEATABLE,
+    WILDCARD,
+    Access,
+    Definition,
+    Kind,
+    Layer,
+    Parameter,
+    Passing,
+    Trait,
+)
 from accord.analysis.languages.reader import Reader, child_of_type, descendants, field, first_part, parts, reads
 
 _ACCESS = {"public": Access.PUBLIC, "protected": Access.PROTECTED, "private": Access.PRIVATE}
@@ -91,13 +102,13 @@ class JavaReader(Reader):
                 self._class_body(body, self.draft("", Kind.CLASS, body), [parent], [], [])
 
     def _components(self, listed: Node) -> None:
-        constructor = self.define(listed, Kind.FUNCTION, name=CONSTRUCTOR, traits=frozenset({Trait.REPEATABLE}))
+        constructor = self.define(listed, Kind.FUNCTION, name=CONSTRUCTOR, traits=REPEATABLE)
         with self.function(constructor):
             constructor.parameters = self._parameters(listed)
         for component in parts(listed):
             name, declared = field(component, "name") or component, self.declared_type(field(component, "type"))
             self.define(name, Kind.VARIABLE, component, **declared)
-            self.define(name, Kind.FUNCTION, component, parameters=(), traits=frozenset({Trait.REPEATABLE}), **declared)
+            self.define(name, Kind.FUNCTION, component, parameters=(), traits=REPEATABLE, **declared)
 
     @reads("enum_constant")
     def _enum_constant(self, node: Node) -> Expr:
@@ -244,7 +255,7 @@ class JavaReader(Reader):
             self.visit_parts(node)
             return
         self.visit(*rest[:-1])
-        self.define(last, Kind.VARIABLE, traits=frozenset({Trait.REPEATABLE}), **self.declared_type(rest[-1]))
+        self.define(last, Kind.VARIABLE, traits=REPEATABLE, **self.declared_type(rest[-1]))
 
     @reads("assignment_expression")
     def _assignment(self, node: Node) -> None:

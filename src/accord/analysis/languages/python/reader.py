@@ -7,7 +7,18 @@ from tree_sitter import Node
 
 from accord.analysis import expressions as ex
 from accord.analysis.expressions import Expr, Space
-from accord.analysis.facts import CALL, CONSTRUCTOR, WILDCARD, Definition, Kind, Layer, Parameter, Passing, Trait
+from accord.analysis.facts import (
+    CALL,
+    CONSTRUCTOR,
+    REPEATABLE,
+    WILDCARD,
+    Definition,
+    Kind,
+    Layer,
+    Parameter,
+    Passing,
+    Trait,
+)
 from accord.analysis.languages.python.expressions import ExpressionReader
 from accord.analysis.languages.reader import child_of_type, field, first_part, parts, reads
 
@@ -203,7 +214,7 @@ class PythonReader(ExpressionReader):
         while holder and holder.type in ("decorated_definition", "expression_statement", "block"):
             holder = holder.parent
         is_direct = holder and holder.type in ("module", "class_definition", "function_definition")
-        return frozenset() if is_direct else frozenset({Trait.REPEATABLE})
+        return frozenset() if is_direct else REPEATABLE
 
     # Variables
 

@@ -6,13 +6,12 @@ from tree_sitter import Node
 
 from accord.analysis import expressions as ex
 from accord.analysis.expressions import Expr, Space
-from accord.analysis.facts import Kind, Layer, Trait
+from accord.analysis.facts import REPEATABLE, Kind, Layer
 from accord.analysis.languages.reader import Reader, child_of_type, field, first_part, parts, reads
 
 _DECLARED_IN_MACRO = re.compile(r"\b(?:fn|struct|enum|union|trait|type|mod|const|static(?: ref| mut)?) +(\w+)")
 _BARE_IN_MACRO = re.compile(r"(?:^.|[,;])\s*(\w+)(?=\s*(?:[,;=]|:(?!:)|.$))")
 _FRAGMENT_OPENING = b"fn f(){"
-_SHADOWING = frozenset({Trait.REPEATABLE})
 
 
 class ExpressionReader(Reader):
@@ -97,7 +96,7 @@ class ExpressionReader(Reader):
     def bind(self, pattern: Node | None, value: Expr | None) -> None:
         match pattern.type if pattern else None:
             case "identifier" | "shorthand_field_identifier" if pattern and not self.text(pattern)[:1].isupper():
-                self.define(pattern, Kind.VARIABLE, value=value, traits=_SHADOWING)
+                self.define(pattern, Kind.VARIABLE, value=value, traits=REPEATABLE)
             case "tuple_struct_pattern" if pattern:
                 self._bind_tuple_struct(pattern, value)
             case "struct_pattern" if pattern:
@@ -264,7 +263,7 @@ class ExpressionReader(Reader):
     @reads("macro_definition")
     def _macro_definition(self, node: Node) -> None:
         name = field(node, "name") or node
-        self.define(name, Kind.MACRO, node, f"{self.text(name)}!", traits=_SHADOWING)
+        self.define(name, Kind.MACRO, node, f"{self.text(name)}!", traits=REPEATABLE)
         self.scope.macro_words.update(_DECLARED_IN_MACRO.findall(self.text(node)))
 
     @reads("macro_invocation")

@@ -6,19 +6,19 @@ from tree_sitter import Node
 
 from accord.analysis import expressions as ex
 from accord.analysis.expressions import Expr
-from accord.analysis.facts import CONSTRUCTOR, WHOLE_MODULE, WILDCARD, Facts, Kind, Layer, Parameter, Trait
+from accord.analysis.facts import CONSTRUCTOR, REPEATABLE, WHOLE_MODULE, Facts, Kind, Layer, Parameter, Trait
 from accord.analysis.languages.reader import child_of_type, field, first_part, parts, reads
-from accord.analysis.languages.typescript.types import TypeReader
+from accord.analysis.languages.typescript.imports import ImportReader
+from accord.analysis.languages.typescript.types import FUNCTIONS
 
 _MAX_LINK_BYTES = 600
 _COMMONJS = re.compile(rb"\brequire\(|^(module\.)?exports\b[\w.]* = [\w.]+;?$")
 _EXHAUSTIVE = re.compile(r"\bnever\b|assertNever|[uU]nreachable|[eE]xhaustive")
+_MAY_BE_NOTHING = re.compile(r"\b(void|undefined|any|unknown|asserts)\b")
 _COMPONENT_TYPES = ("FC", "FunctionComponent", "VFC")
-_FUNCTIONS = ("arrow_function", "function_expression")
-_REPEATABLE = frozenset({Trait.REPEATABLE})
 
 
-class TypeScriptReader(TypeReader):
+class TypeScriptReader(ImportReader):
     CONTAINERS = frozenset({"class_declaration", "abstract_class_declaration"})
     BLOCKS = frozenset({"statement_block", "for_statement", "switch_body", "conditional_type"})
     IGNORED = frozenset({"jsx_closing_element", "regex", "comment", "jsx_text"})
@@ -60,97 +60,12 @@ class TypeScriptReader(TypeReader):
     def body_of(cls, node: Node) -> Node | None:
         """A `describe("...", () => { ... })` is a container too, and often holds a whole file."""
         arguments = parts(field(first_part(node), "arguments")) if node.type == "expression_statement" else []
-        body = field(arguments[-1], "body") if arguments and arguments[-1].type in _FUNCTIONS else None
+        body = field(arguments[-1], "body") if arguments and arguments[-1].type in FUNCTIONS else None
         return body if body and body.type == "statement_block" else super().body_of(node)
 
     def read_file(self, root: Node) -> Facts:
-        self._exports = self.facts.exports = self.new_scope(Layer.EXPORTS)
         self._extensions: dict[str, int] = {}
         return super().read_file(root)
-
-    # Modules
-
-    def _module(self, source: Node | None) -> Expr | None:
-        return ex.Module(self.text(source)[1:-1], self.at(source)) if source and source.type == "string" else None
-
-    @reads("import_statement")
-    def _import(self, node: Node) -> None:
-        if clause := child_of_type(node, "import_require_clause"):
-            self.bind(first_part(clause), self._module(field(clause, "source")))
-        module = self._module(field(node, "source"))
-        self.keep(module)
-        for item in parts(child_of_type(node, "import_clause")):
-            if item.type == "identifier":
-                self.define(item, Kind.IMPORT, value=ex.Member(module, "default", self.at(item)))
-            elif item.type == "namespace_import":
-                self.bind(first_part(item), module)
-            for specifier in parts(item) if item.type == "named_imports" else ():
-                name = field(specifier, "name") or specifier
-                self.define(field(specifier, "alias") or name, Kind.IMPORT, value=self.member(module, name))
-
-    @reads("export_statement")
-    def _export(self, node: Node) -> None:
-        self.visit(*node.children_by_field_name("decorator"))
-        declaration, module = field(node, "declaration"), self._module(field(node, "source"))
-        is_default = child_of_type(node, "default") is not None
-        if self.current != 0:
-            self.visit(declaration, field(node, "value"))
-        elif declaration:
-            self._export_declaration(declaration, is_default)
-        elif clause := child_of_type(node, "export_clause"):
-            for specifier in parts(clause):
-                name = field(specifier, "name") or specifier
-                self._add_export(
-                    field(specifier, "alias") or name, self.member(module, name) if module else self.name(name)
-                )
-        elif module:
-            alias = first_part(child_of_type(node, "namespace_export"))
-            self._add_export(alias or node, module, "" if alias else WILDCARD)
-        elif is_default or child_of_type(node, "="):
-            self._export_value(node, parts(node)[-1], "default" if is_default else WHOLE_MODULE)
-
-    def _export_declaration(self, declaration: Node, is_default: bool) -> None:
-        before = self.definition_count
-        self.visit(declaration)
-        for definition in self.defined_since(before):
-            with self.inside(self._exports):
-                target = ex.Name(definition.name, definition.at, 0, definition.order)
-                export = self.define(
-                    declaration,
-                    Kind.IMPORT,
-                    name="default" if is_default else definition.name,
-                    value=target,
-                    traits=_REPEATABLE,
-                )
-                export.at = definition.at
-
-    def _add_export(self, node: Node, target: Expr | None, name: str = "") -> None:
-        with self.inside(self._exports):
-            self.define(node, Kind.IMPORT, name=name, value=target)
-
-    def _export_value(self, statement: Node, value: Node, name: str) -> None:
-        if value.type in _FUNCTIONS:
-            with self.inside(self._exports):
-                owner = self.define(statement, Kind.FUNCTION, name=name)
-            self.read_function(value, owner)
-            return
-        if value.type == "object" and name == WHOLE_MODULE:
-            with self.inside(self._exports):
-                self.define_properties(value)
-            return
-        target = self.object_with_members(value, name) if value.type == "object" else self.read(value)
-        with self.inside(self._exports):
-            self.define(
-                statement, Kind.IMPORT if isinstance(target, ex.Reference) else Kind.VARIABLE, name=name, value=target
-            )
-
-    @reads("internal_module", "module")
-    def _namespace(self, node: Node) -> None:
-        name = field(node, "name") or node
-        owner = self.define(name, Kind.MODULE, node, traits=_REPEATABLE)
-        owner.body = self.new_scope(Layer.MODULE, owner.name, owner)
-        with self.inside(owner.body):
-            self.visit_parts(field(node, "body"))
 
     # Declarations
 
@@ -231,7 +146,7 @@ class TypeScriptReader(TypeReader):
         """A `var` belongs to its whole function, and may be declared again."""
         function = next(scope for _, scope in self.facts.enclosing(self.current) if scope.layer is not Layer.BLOCK)
         for definition in self.defined_since(before):
-            definition.traits |= _REPEATABLE
+            definition.traits |= REPEATABLE
             if function is not self.scope:
                 function.definitions.setdefault(definition.name, []).extend(
                     self.scope.definitions.pop(definition.name, ())
@@ -246,7 +161,7 @@ class TypeScriptReader(TypeReader):
                 self.bind(
                     field(node, "left"),
                     ex.Part(source, "element") if child_of_type(node, "of") else None,
-                    traits=_REPEATABLE,
+                    traits=REPEATABLE,
                 )
             self.visit(field(node, "body"))
 
@@ -263,7 +178,7 @@ class TypeScriptReader(TypeReader):
         left, right = field(node, "left") or node, field(node, "right") or node
         holder, name = field(left, "object"), field(left, "property")
         if self.text(left) == "module.exports" and not self.scope.is_local:
-            self._export_value(node, right, WHOLE_MODULE)
+            self.export_value(node, right, WHOLE_MODULE)
         elif holder and name and self.grammar.name == "javascript":
             self._assign_member(node, holder, name, right)
         else:
@@ -275,18 +190,18 @@ class TypeScriptReader(TypeReader):
     def _assign_member(self, node: Node, holder: Node, name: Node, value: Node) -> None:
         owner = self.text(holder).removesuffix(".prototype")
         if owner in ("exports", "module.exports"):
-            self._export_value(node, value, self.text(name))
+            self.export_value(node, value, self.text(name))
         elif owner == "this" and (body := self._this_scope()) is not None:
             initial = self.read(value)
             with self.inside(body):
-                self.define(name, Kind.VARIABLE, node, value=initial, traits=_REPEATABLE | {Trait.ASSIGNED})
+                self.define(name, Kind.VARIABLE, node, value=initial, traits=REPEATABLE | {Trait.ASSIGNED})
         elif owner.isidentifier() and self.current == 0:
             body = self._extension(field(holder, "object") or holder)
             with self.inside(body):
-                if value.type in _FUNCTIONS:
+                if value.type in FUNCTIONS:
                     self.read_function(value, self.define(name, Kind.FUNCTION, node), ex.Body(body))
                 else:
-                    self.define(name, Kind.VARIABLE, node, value=self.read(value), traits=_REPEATABLE)
+                    self.define(name, Kind.VARIABLE, node, value=self.read(value), traits=REPEATABLE)
         else:
             self.visit(holder, value)
 
@@ -312,10 +227,17 @@ class TypeScriptReader(TypeReader):
     @reads("switch_statement")
     def _switch(self, node: Node) -> None:
         cases = parts(field(node, "body"))
-        if cases and cases[-1].type == "switch_default" and _EXHAUSTIVE.search(self.text(cases[-1])):
+        if self._must_be_exhaustive(node, child_of_type(field(node, "body"), "switch_default")):
             arms = [self.read(field(case, "value")) for case in cases]
-            self.keep(ex.Match(tuple(filter(None, arms)), self.at(node)))
+            self.keep(ex.Match(tuple(filter(None, arms)), self.at(node), self.read(field(node, "value"))))
         self.visit_parts(node)
+
+    def _must_be_exhaustive(self, switch: Node, default: Node | None) -> bool:
+        """Its default asserts that it is never reached, or it ends a function that must return a value."""
+        if default:
+            return bool(_EXHAUSTIVE.search(self.text(default)))
+        result = self.text(field(switch.parent.parent, "return_type")) if switch.parent else ""
+        return bool(result) and parts(switch.parent)[-1] == switch and not _MAY_BE_NOTHING.search(result)
 
     @reads("identifier", "this", "super", "shorthand_property_identifier")
     def _identifier(self, node: Node) -> Expr:
@@ -357,7 +279,7 @@ class TypeScriptReader(TypeReader):
     def _call(self, node: Node) -> Expr | None:
         function, listed = field(node, "function") or field(node, "constructor"), field(node, "arguments")
         if function and function.type in ("import", "identifier") and self.text(function) in ("import", "require"):
-            return self._module(first_part(listed))
+            return self.module(first_part(listed))
         self.visit(field(node, "type_arguments"))
         callee = self.read(function)
         if listed and listed.type != "arguments":

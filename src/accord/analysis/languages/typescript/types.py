@@ -7,8 +7,21 @@ from tree_sitter import Node
 
 from accord.analysis import expressions as ex
 from accord.analysis.expressions import Expr, Space
-from accord.analysis.facts import CALL, CONSTRUCTOR, Access, Definition, Kind, Layer, Parameter, Passing, Trait
+from accord.analysis.facts import (
+    CALL,
+    CONSTRUCTOR,
+    REPEATABLE,
+    Access,
+    Definition,
+    Kind,
+    Layer,
+    Parameter,
+    Passing,
+    Trait,
+)
 from accord.analysis.languages.reader import Reader, child_of_type, field, first_part, flattened, parts, reads
+
+FUNCTIONS = ("arrow_function", "function_expression")
 
 _MAX_LITERAL_BYTES = 40
 _ACCESS = {"private": Access.PRIVATE, "protected": Access.PROTECTED}
@@ -75,7 +88,7 @@ class TypeReader(Reader):
     def _inferred_type(self, node: Node) -> None:
         name, *rest = parts(node)
         self.visit(*rest)
-        self.define(name, Kind.TYPE_PARAMETER, traits=frozenset({Trait.REPEATABLE}))
+        self.define(name, Kind.TYPE_PARAMETER, traits=REPEATABLE)
 
     @reads("object_type")
     def _object_type(self, node: Node, name: str = "") -> Expr:
@@ -105,7 +118,7 @@ class TypeReader(Reader):
 
     @reads("interface_declaration")
     def _interface(self, node: Node) -> None:
-        owner = self.define(field(node, "name") or node, Kind.INTERFACE, node, traits=frozenset({Trait.REPEATABLE}))
+        owner = self.define(field(node, "name") or node, Kind.INTERFACE, node, traits=REPEATABLE)
         with self.inside(self.new_scope(Layer.HEADER)):
             type_parameters = self.type_parameters(node)
             bases = list(map(self.read, parts(child_of_type(node, "extends_type_clause"))))
@@ -176,7 +189,7 @@ class TypeReader(Reader):
     def define_value(self, name: Node, declaration: Node, value: Node | None = None, **details: Any) -> None:
         """A variable or field. One that is given a function, and no type, is that function."""
         value, annotation = value or field(declaration, "value"), field(declaration, "type")
-        if value and value.type in ("arrow_function", "function_expression") and not annotation:
+        if value and value.type in FUNCTIONS and not annotation:
             self.read_function(value, self.define(name, Kind.FUNCTION, declaration, **details))
             return
         declared = self.declared_type(annotation)
