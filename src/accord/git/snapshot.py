@@ -1,6 +1,8 @@
 """Turn a worktree's real state into a commit, touching none of the user's indexes, refs or objects."""
 
+import contextlib
 import hashlib
+import json
 import os
 import shutil
 import stat
@@ -28,25 +30,54 @@ class Snapshot(NamedTuple):
     changed_at: float
 
 
-def take_snapshot(worktree: Worktree, scratch: Scratch) -> Snapshot:
-    """Safe to call from several threads and processes at once."""
+def take_snapshot(worktree: Worktree, scratch: Scratch, mark: str | None = None) -> Snapshot:
+    """Safe to call from several threads and processes at once.
+
+    `mark` is a word that changes whenever a file in the worktree does. Under the same one, nothing is read again.
+    """
+    marked = _kept_folder(worktree, scratch) / "marked"
+    state = mark and f"{mark} {worktree.head} {_version(_users_index(worktree).stat())}"
+    if state and (known := _recall_snapshot(marked, state)):
+        return known
     with tempfile.TemporaryDirectory(dir=scratch.directory) as folder:
-        return _Camera(worktree, scratch, Path(folder)).shoot()
+        camera = _Camera(worktree, scratch, Path(folder))
+        snapshot = camera.shoot()
+        if state:
+            camera.keep(marked, json.dumps({state: snapshot}).encode())
+    return snapshot
+
+
+def _recall_snapshot(file: Path, state: str) -> Snapshot | None:
+    with contextlib.suppress(OSError, ValueError, KeyError):
+        return Snapshot(*json.loads(file.read_bytes())[state])
+    return None
+
+
+def _kept_folder(worktree: Worktree, scratch: Scratch) -> Path:
+    return scratch.directory / hashlib.sha256(os.fsencode(worktree.path)).hexdigest()[:16]
+
+
+def _users_index(worktree: Worktree) -> Path:
+    assert worktree.git_dir
+    return worktree.git_dir / "index"
+
+
+def _version(file: os.stat_result) -> str:
+    return f"{file.st_ino}-{file.st_size}-{file.st_mtime_ns}-{file.st_ctime_ns}"
 
 
 class _Camera:
     """Works on a copy of the worktree's index. The copy is kept, warm, until the user's own changes."""
 
     def __init__(self, worktree: Worktree, scratch: Scratch, folder: Path) -> None:
-        assert worktree.git_dir
         assert worktree.head
         self.root = os.fsencode(worktree.path) + b"/"
         self.head = worktree.head
-        self.users_index = worktree.git_dir / "index"
+        self.users_index = _users_index(worktree)
         self.folder = folder
         self.index = folder / "index"
         self.git: Git = scratch.enclose(worktree.git).using(GIT_INDEX_FILE=str(self.index))
-        self.kept = scratch.directory / hashlib.sha256(self.root).hexdigest()[:16]
+        self.kept = _kept_folder(worktree, scratch)
         self.kept.mkdir(exist_ok=True)
         self.left_out: dict[str, str] = {}
         self.changed_at = 0.0
@@ -59,7 +90,7 @@ class _Camera:
     def _status(self) -> list[Edit]:
         original = self.users_index.stat()
         self.changed_at = original.st_mtime
-        version = f"{original.st_ino}-{original.st_size}-{original.st_mtime_ns}-{original.st_ctime_ns}"
+        version = _version(original)
         warm_index, hidden_list = self.kept / f"{version}.index", self.kept / f"{version}.hidden"
         try:
             hidden = fields(hidden_list.read_bytes())
@@ -69,7 +100,7 @@ class _Camera:
                 outdated.unlink(missing_ok=True)
             edits = self._status_from(self.users_index, warm_index)
             hidden = self._hidden_paths()
-            self._keep(hidden_list, b"".join(path + b"\0" for path in hidden))
+            self.keep(hidden_list, b"".join(path + b"\0" for path in hidden))
         for path in hidden:
             self.left_out[decode_path(path)] = "marked assume-unchanged or skip-worktree, so edits to it are unseen"
         return edits
@@ -128,7 +159,7 @@ class _Camera:
         tree = self.git.text("write-tree")
         commit = self.git.using(**INTERNAL_IDENTITY).text("commit-tree", "-p", self.head, "-m", "Snapshot", tree)
         if self._digest(edits) == digest:  # Otherwise a file changed under us, and the commit may hold either version.
-            self._keep(note, f"{digest} {commit}".encode())
+            self.keep(note, f"{digest} {commit}".encode())
         return commit
 
     def _digest(self, edits: list[Edit]) -> str:
@@ -144,7 +175,7 @@ class _Camera:
         except OSError:
             return ""
 
-    def _keep(self, file: Path, content: bytes) -> None:
+    def keep(self, file: Path, content: bytes) -> None:
         draft = self.folder / "draft"
         draft.write_bytes(content)
         draft.replace(file)

@@ -1,7 +1,7 @@
 """Read the live worktrees, and say which of them cannot be compared."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from fnmatch import fnmatchcase
 from typing import NamedTuple
@@ -13,6 +13,7 @@ from accord.errors import AccordError
 from accord.git.scratch import Scratch
 from accord.git.snapshot import Snapshot, take_snapshot
 from accord.git.worktrees import Worktree
+from accord.workflows.change_marks import MarkDesk
 from accord.workspaces.places import is_internal
 
 _THREADS = 4
@@ -44,9 +45,9 @@ class Fleet:
         return [member for member in members if member.place == also or not self._is_idle(member)]
 
     def read(self, places: Sequence[Place]) -> list[Member]:
-        scratch = self._context.scratch
+        scratch, marks = self._context.scratch, MarkDesk(self._context.repository.state_dir).ask()
         with ThreadPoolExecutor(_THREADS) as pool:
-            snapshots = list(pool.map(lambda place: _snapshot(place, scratch), places))
+            snapshots = list(pool.map(lambda place: _snapshot(place, scratch, marks), places))
         return [self._member(place, snapshot) for place, snapshot in zip(places, snapshots, strict=True)]
 
     def _is_comparable(self, worktree: Worktree) -> bool:
@@ -87,13 +88,13 @@ class Fleet:
         self.skipped.append(Skipped(side, "", reason))
 
 
-def _snapshot(place: Place, scratch: Scratch) -> Snapshot | str | None:
+def _snapshot(place: Place, scratch: Scratch, marks: Mapping[str, str]) -> Snapshot | str | None:
     """Text says why there is none."""
     if not place.worktree:
         return None
     if place.worktree.in_progress in ("merge", "rebase", "bisect"):
         return f"it is in the middle of a {place.worktree.in_progress}"
     try:
-        return take_snapshot(place.worktree, scratch)
+        return take_snapshot(place.worktree, scratch, marks.get(str(place.worktree.path)))
     except (AccordError, OSError) as error:
         return str(error)

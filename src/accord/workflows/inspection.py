@@ -50,18 +50,23 @@ class Report(Struct):
 
 
 class Inspection:
-    """One look. With `verify`, the named checks run on the merged trees too."""
+    """One look. With `verify`, the named checks run on the merged trees too.
 
-    def __init__(self, context: Context, *, verify: bool = False) -> None:
+    Where the store cannot be written it still reports, unless it `must_record`.
+    """
+
+    def __init__(self, context: Context, *, verify: bool = False, must_record: bool = False) -> None:
         self._context = context
         self._verify = verify
+        self._must_record = must_record
         self._notes: list[Skipped] = []
         self._runs: list[Run] = []
         self._sees_all = False
         self.fleet = Fleet(context)
         self.members: list[Member] = []
         self.works: list[Work] = []
-        self._guarded(lambda: context.store)
+        # A finding that another look opens meanwhile may rest on edits that this one did not see.
+        self._may_close = {each.id for each in self._guarded(lambda: findings.open_findings(context.store))}
 
     def of_all(self, focus: Place | None = None) -> Report:
         """Every worktree against the target and the others or, with a `focus`, only what involves that side."""
@@ -122,9 +127,9 @@ class Inspection:
         with store.transaction():
             self._note_activity()
             standing = findings.record(store, [*in_code, *filter(covers, self._against_plans())])
-            seen = {finding.id for finding in standing}
+            missed = self._may_close - {finding.id for finding in standing}
             unseen = [
-                each for each in findings.open_findings(store) if each.id not in seen and each.sides and covers(each)
+                each for each in findings.open_findings(store) if each.id in missed and each.sides and covers(each)
             ]
             kept = [each for each in unseen if self._is_hidden(each, skipped) or self._still_fails(each)]
             closed = findings.close(
@@ -176,7 +181,7 @@ class Inspection:
         try:
             return use_store()
         except AccordError as error:
-            if error.code is not Code.STORE_UNAVAILABLE:
+            if error.code is not Code.STORE_UNAVAILABLE or self._must_record:
                 raise
             self._notes.append(Skipped("", "", f"Nothing was recorded, and no agent was told. {error.message}"))
             self._context.fall_back_to_private_store()

@@ -1,0 +1,102 @@
+"""Listen to the file system on behalf of some worktrees, and keep their change marks."""
+
+import os
+import threading
+import time
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import watchfiles
+
+from accord.git.repository import Repository
+from accord.workflows.change_marks import MarkDesk
+
+_STEP_MS = 15
+_LONGEST_BATCH_MS = 30
+_TICK_MS = 1000
+# The system drops events, and the library does not say so, only in a flood or while this process is held up.
+_FLOOD_PATHS = 1000
+_STALL_SECONDS = 3
+
+_UNEVENTFUL = ("objects", "logs", "lfs", "accord")  # In the Git folder.
+_SHAPING_EVERY_WORKTREE = ("config", "info")
+
+
+class Listener(threading.Thread):
+    """Sets `stirred` at each change. It ends as soon as it cannot be sure of hearing everything."""
+
+    def __init__(self, repository: Repository, worktrees: Sequence[Path], stirred: threading.Event) -> None:
+        super().__init__(daemon=True)
+        self.worktrees = worktrees
+        self.failure: str | None = None
+        self._common_dir = repository.common_dir
+        self._desk = MarkDesk(repository.state_dir)
+        self._stirred = stirred
+        self._closing = threading.Event()
+        self._marks: dict[str, str] = {}
+        self._renew(map(str, worktrees))
+
+    def close(self) -> None:
+        self._closing.set()
+        self.join()
+
+    def run(self) -> None:
+        try:
+            with self._desk.staff() as held:
+                self._listen(answers=held is not None)
+        except (OSError, RuntimeError) as error:
+            self.failure = str(error)
+
+    def _listen(self, *, answers: bool) -> None:
+        heard_at = None
+        for batch in self._batches():
+            paths = {Path(path) for _, path in batch}
+            if any(self._is_uprooted(Path(path)) for change, path in batch if change is watchfiles.Change.deleted):
+                return
+            # The first batch stirs too, for what changed while the system was still being told what to watch.
+            if heard_at is None or time.monotonic() - heard_at > _STALL_SECONDS or len(paths) > _FLOOD_PATHS:
+                self._note_changes([self._common_dir / "config"])
+            else:
+                self._note_changes(paths)
+            heard_at = time.monotonic()
+            if answers and (
+                questions := [path for path in paths if path.parent == self._desk.questions and path.exists()]
+            ):
+                self._desk.answer(questions, self._marks)
+
+    def _batches(self) -> Iterable[set[tuple[watchfiles.Change, str]]]:
+        folders = {*self.worktrees, self._common_dir}
+        return watchfiles.watch(
+            *(folder for folder in folders if folders.isdisjoint(folder.parents)),
+            watch_filter=None,
+            step=_STEP_MS,
+            debounce=_LONGEST_BATCH_MS,
+            rust_timeout=_TICK_MS,
+            yield_on_timeout=True,
+            stop_event=self._closing,
+            force_polling=False,  # Polling would not keep a question behind the edits before it.
+            ignore_permission_denied=False,
+        )
+
+    def _is_uprooted(self, deleted: Path) -> bool:
+        """A folder that is made again under the same name is not watched."""
+        return deleted in (*self.worktrees, self._common_dir, self._desk.questions)
+
+    def _note_changes(self, paths: Iterable[Path]) -> None:
+        for path in paths:
+            if not path.is_relative_to(self._common_dir):
+                # An event may be reported by way of a link from another worktree.
+                self._renew(filter(None, (self._owner(path.parent), self._owner(path.parent.resolve()))))
+                self._stirred.set()
+                continue
+            top = next(iter(path.relative_to(self._common_dir).parts), "")
+            if top in _SHAPING_EVERY_WORKTREE:
+                self._renew(list(self._marks))
+            if top not in _UNEVENTFUL:
+                self._stirred.set()
+
+    def _owner(self, folder: Path) -> str | None:
+        return next((each for each in map(str, (folder, *folder.parents)) if each in self._marks), None)
+
+    def _renew(self, worktrees: Iterable[str]) -> None:
+        self._marks.update(dict.fromkeys(worktrees, os.urandom(8).hex()))

@@ -1,0 +1,88 @@
+"""Keep the findings up to date as files change, and report the fleet's status each time."""
+
+import threading
+import time
+from collections.abc import Generator
+from pathlib import Path
+from typing import NamedTuple
+
+from accord.context import Context
+from accord.errors import AccordError
+from accord.workflows.file_events import Listener
+from accord.workflows.status import Status, status
+from accord.workspaces.places import visible_worktrees
+
+_TICK_SECONDS = 0.5
+_REST_SECONDS = 0.05
+_POLL_SECONDS = 2.0
+_LISTEN_AGAIN_SECONDS = 30
+
+
+class Sighting(NamedTuple):
+    """Without a `status`, `problem` says why. With one, it says why changes are seen late."""
+
+    status: Status | None
+    problem: str | None
+
+
+class Watcher:
+    """While one runs, every other command is spared reading the worktrees in which nothing has changed."""
+
+    def __init__(self, context: Context, stop: threading.Event | None = None) -> None:
+        self._context = context
+        self._stop = stop or threading.Event()
+        self._stirred = threading.Event()
+        self._listener: Listener | None = None
+        self._listening_since = 0.0
+
+    def sightings(self) -> Generator[Sighting, None, None]:
+        """One at once, and one after each change to a file, a branch or the store."""
+        try:
+            while not self._stop.is_set():
+                self._stirred.clear()
+                last_event = self._last_event()
+                yield self._look()
+                self._stop.wait(_REST_SECONDS)
+                self._wait_for_change(last_event)
+        finally:
+            if self._listener:
+                self._listener.close()
+
+    def _look(self) -> Sighting:
+        """In a context of its own, since a context remembers the settings and the worktrees."""
+        outer = self._context
+        try:
+            with Context(outer.directory, outer.db, outer.caller) as context:
+                failure = self._listen_to([each.path for each in visible_worktrees(context.repository) if each.git_dir])
+                seen = status(context)
+        except (AccordError, OSError) as error:  # Such as accord.toml, saved halfway through an edit.
+            return Sighting(None, " ".join([str(error), *getattr(error, "hints", ())]))
+        return Sighting(seen, failure and f"Looking every {_POLL_SECONDS:g} s, as files cannot be watched: {failure}")
+
+    def _listen_to(self, worktrees: list[Path]) -> str | None:
+        """Returns why that is not possible."""
+        old = self._listener
+        if old and old.worktrees == worktrees:
+            is_resting = old.failure and time.monotonic() < self._listening_since + _LISTEN_AGAIN_SECONDS
+            if old.is_alive() or is_resting:
+                return old.failure
+        if old:
+            old.close()
+        self._listener, self._listening_since = (
+            Listener(self._context.repository, worktrees, self._stirred),
+            time.monotonic(),
+        )
+        self._listener.start()
+        return None
+
+    def _wait_for_change(self, last_event: int | None) -> None:
+        poll_at = time.monotonic() + _POLL_SECONDS
+        while not (self._stirred.wait(_TICK_SECONDS) or self._stop.is_set() or self._last_event() != last_event):
+            is_deaf = not (self._listener and self._listener.is_alive())
+            if is_deaf and time.monotonic() > poll_at:
+                return
+
+    def _last_event(self) -> int | None:
+        """The store's files change whenever it is opened, so they cannot say whether anything happened."""
+        last: int | None = self._context.store.value("SELECT max(seq) FROM events")
+        return last
