@@ -1,0 +1,77 @@
+"""What the hook remembers of one session between calls. Losing it costs time, and at worst a repeated remark."""
+
+import json
+import os
+import re
+import sqlite3
+import time
+from contextlib import closing
+from pathlib import Path
+
+LOOK_EVERY_SECONDS = 30  # For an agent that only reads, while a neighbour with no hooks edits.
+_LEASE_SLACK = 0.01  # The share of a lease that may pass before mere reading renews it.
+_OCCUPIED_SECONDS = 1800
+_KEPT_SECONDS = 14 * 86_400
+
+_IS_ANYTHING_DUE = """
+    SELECT EXISTS (SELECT 1 FROM messages WHERE recipient = agents.key AND read_at IS NULL)
+        OR EXISTS (SELECT 1 FROM leases WHERE agent_id = agents.id AND lease_seconds < ?)
+    FROM agents WHERE id = ?"""
+
+
+class Seat:
+    def __init__(self, file: Path) -> None:
+        self._file = file
+        try:
+            known = json.loads(file.read_bytes())
+        except (OSError, ValueError):
+            known = {}
+        self.home: str | None = known.get("home")  # The checkout that the session works from.
+        self.introduced_as: str | None = known.get("introduced_as")
+        self.needs_briefing: bool = known.get("needs_briefing", False)
+        self.told: list[str] = known.get("told", [])
+        self.agents: list[str] = known.get("agents", [])
+        self.store: str = known.get("store", "")
+        self.served_at: float = known.get("served_at", 0)
+        self.looked_at: float = known.get("looked_at", 0)
+
+    @classmethod
+    def of(cls, state_dir: Path, session: str) -> "Seat":
+        return cls(state_dir / "sessions" / f"{re.sub(r'[^A-Za-z0-9_-]', '_', session)[-200:]}.json")
+
+    def save(self) -> None:
+        self._file.parent.mkdir(parents=True, exist_ok=True)
+        draft = self._file.with_suffix(f".{os.getpid()}")
+        draft.write_text(json.dumps({name: value for name, value in vars(self).items() if not name.startswith("_")}))
+        draft.replace(self._file)
+
+    @property
+    def is_due_for_a_look(self) -> bool:
+        return not 0 <= time.time() - self.looked_at < LOOK_EVERY_SECONDS
+
+    def has_nothing_due(self) -> bool:
+        """A shortcut only: if it says no, or cannot tell, the full hook decides what is due."""
+        if self.needs_briefing or self.is_due_for_a_look or not self.agents:
+            return False
+        too_short = (time.time() - self.served_at) / _LEASE_SLACK
+        try:
+            with closing(sqlite3.connect(f"{Path(self.store).as_uri()}?mode=rw", timeout=0, uri=True)) as store:
+                return all(
+                    store.execute(_IS_ANYTHING_DUE, (too_short, each)).fetchone() == (0,) for each in self.agents
+                )
+        except sqlite3.Error:
+            return False
+
+    def move_to(self, checkout: Path) -> None:
+        """A session that steps into another's worktree is a visitor, and must not take that agent's messages."""
+        if self.home != str(checkout) and not (self.home and Path(self.home).exists() and self._is_occupied(checkout)):
+            self.home = str(checkout)
+
+    def forget_old_sessions(self) -> None:
+        for file in self._file.parent.glob("*.json"):
+            if time.time() - Seat(file).served_at > _KEPT_SECONDS:
+                file.unlink(missing_ok=True)
+
+    def _is_occupied(self, checkout: Path) -> bool:
+        seats = map(Seat, self._file.parent.glob("*.json"))
+        return any(each.home == str(checkout) and time.time() - each.served_at < _OCCUPIED_SECONDS for each in seats)

@@ -1,0 +1,83 @@
+"""One call of the hook that has work to do: note who is active, look for collisions, and choose what to say."""
+
+import os
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from pathlib import Path
+
+from accord.context import Caller, Context
+from accord.errors import AccordError
+from accord.interfaces.hooks.checkouts import Checkout, checkout_of
+from accord.interfaces.hooks.dialects import Moment, Step
+from accord.interfaces.hooks.seat import Seat
+from accord.workflows.inspection import Inspection
+from accord.workflows.presence import Presence, check_in
+from accord.workflows.telling import Remark, blockers, tell
+
+
+class Visit(ExitStack):
+    """A look that fails is kept in `failure`, and does not hold back the messages that are waiting."""
+
+    def __init__(
+        self, step: Step, seat: Seat, checkout: Checkout, db: str | None, progress: Callable[[str], None]
+    ) -> None:
+        super().__init__()
+        self._step = step
+        self._seat = seat
+        self._checkout = checkout
+        seat.move_to(checkout.path)
+        seat.introduced_as = step.introduced_as or seat.introduced_as
+        caller = Caller(os.environ.get("ACCORD_AGENT", "").strip() or None)
+        self._context = self.enter_context(Context(Path(seat.home or checkout.path), db, caller, progress=progress))
+        self.failure: AccordError | None = None
+        self.has_looked = False
+
+    def serve(self) -> str:
+        step, seat = self._step, self._seat
+        presence = check_in(self._context, seat.introduced_as, step.model, is_new=step.moment is Moment.START)
+        if step.moment in (Moment.START, Moment.STOP) or step.may_have_edited or seat.is_due_for_a_look:
+            self._look(presence)
+        text = self._speak(presence)
+        seat.agents, seat.store, seat.served_at = presence.agents, str(self._context.store_file), time.time()
+        seat.save()
+        if step.moment is Moment.START:
+            seat.forget_old_sessions()
+        return text
+
+    def _look(self, presence: Presence) -> None:
+        self._seat.looked_at = time.time()
+        try:
+            inspection = Inspection(self._context, must_record=True)
+            inspection.of_all(inspection.fleet.places.find(str(presence.worktree)))
+            self.has_looked = True
+        except AccordError as error:
+            self.failure = error
+
+    def _speak(self, presence: Presence) -> str:
+        step, seat, store = self._step, self._seat, self._context.store
+        if step.moment is Moment.COMPACTION:
+            seat.needs_briefing = True
+            return ""
+        if step.moment is Moment.STOP:
+            if not step.may_continue:
+                return ""
+            return tell(store, presence.agents, blockers(self._context, presence.agents), seat.told, urgent_only=True)
+        remarks = list(self._stray_edits(presence))
+        if step.moment is Moment.START or seat.needs_briefing:
+            from accord.workflows.orientation import orientation
+
+            seat.needs_briefing = False
+            remarks.append(orientation(store, presence))
+        return tell(store, presence.agents, remarks, seat.told)
+
+    def _stray_edits(self, presence: Presence) -> Iterator[Remark]:
+        for file in map(Path.resolve, self._step.edited_files):
+            other = checkout_of(file.parent)
+            is_ours = other and other.common_dir == self._checkout.common_dir
+            if other and is_ours and other.path != presence.worktree and not file.is_relative_to(other.common_dir):
+                yield Remark(
+                    f"The edit to {file} went into another checkout, {other.path}, and is not part of your work. "
+                    f"In your worktree that file is {presence.worktree / file.relative_to(other.path)}",
+                    once=f"stray {file}",
+                )
