@@ -1,7 +1,7 @@
 """Say what is wrong with this set-up. It changes nothing."""
 
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Literal
 
@@ -13,7 +13,6 @@ from accord.context import Context, Target
 from accord.errors import AccordError
 from accord.git.process import MINIMUM_VERSION, installed_version
 from accord.landing import entries
-from accord.operations import operation
 from accord.store.events import audit_chain
 
 Level = Literal["ok", "warning", "error"]
@@ -31,19 +30,11 @@ class Health(Struct):
     diagnoses: list[Diagnosis]
 
 
-_Found = Iterator[tuple[Level, str, list[str]]]
+Found = Iterator[tuple[Level, str, list[str]]]
+Examination = Callable[[Context], Found]
 
 
-@operation("doctor", read_only=True, is_yes=lambda health: health.healthy)
-def doctor(context: Context) -> Health:
-    """Say what is wrong with this set-up, and how to put it right. It changes nothing."""
-    examinations: dict[str, Callable[[Context], _Found]] = {
-        "git": _git,
-        "target": _target,
-        "checks": _checks,
-        "worktrees": _worktrees,
-        "store": _store,
-    }
+def diagnose(context: Context, examinations: Mapping[str, Examination]) -> Health:
     diagnoses: list[Diagnosis] = []
     for subject, examine in examinations.items():
         try:
@@ -54,7 +45,7 @@ def doctor(context: Context) -> Health:
     return Health(all(each.level != "error" for each in diagnoses), diagnoses)
 
 
-def _git(context: Context) -> _Found:
+def _git(context: Context) -> Found:
     version = installed_version()
     wanted, found = (".".join(map(str, each)) for each in (MINIMUM_VERSION, version))
     yield (
@@ -64,7 +55,7 @@ def _git(context: Context) -> _Found:
     )
 
 
-def _target(context: Context) -> _Found:
+def _target(context: Context) -> Found:
     target = context.target()
     context.repository.committer()
     yield "ok", f"Work lands on `{target.branch}`, by {target.policy.queue.strategy}.", []
@@ -78,7 +69,7 @@ def _target(context: Context) -> _Found:
         yield "warning", message, [f"Commit accord.toml on `{target.branch}`."]
 
 
-def _checks(context: Context) -> _Found:
+def _checks(context: Context) -> Found:
     target = context.target()
     checks = named_checks(context.repository, target.policy)
     if not checks and target.policy.gate.allow_unverified:
@@ -104,14 +95,14 @@ def _examine_check(context: Context, target: Target, check: NamedCheck) -> tuple
     return "error", f"`{check.name}` runs {program}, which will not be found.", [hint]
 
 
-def _worktrees(context: Context) -> _Found:
+def _worktrees(context: Context) -> Found:
     for worktree in context.repository.worktrees():
         if not worktree.git_dir:
             hint = "If it was moved, run `git worktree repair` in its new place; if deleted, `git worktree prune`."
             yield "warning", f"The worktree at {worktree.path} is missing.", [hint]
 
 
-def _store(context: Context) -> _Found:
+def _store(context: Context) -> Found:
     store = context.store
     audit = audit_chain(store)
     if not audit.valid:
@@ -120,3 +111,12 @@ def _store(context: Context) -> _Found:
         yield "ok", f"{audit.events:,} events, in {store.file}." if store.file else "Not created yet.", []
     if entries.is_paused(store, context.target_branch):
         yield "warning", "The queue is paused.", ["accord queue resume"]
+
+
+EXAMINATIONS: dict[str, Examination] = {
+    "git": _git,
+    "target": _target,
+    "checks": _checks,
+    "worktrees": _worktrees,
+    "store": _store,
+}

@@ -1,0 +1,1 @@
+"""`accord setup`: wire the agent clients to Accord, and prove to `accord doctor` that the wiring works."""
