@@ -28,7 +28,8 @@ def measure(repo: Path, count: int) -> str:
     if git(repo, "rev-parse", "main^{tree}") != merged:
         raise SystemExit("accord landed another tree than Git merged")
     files = len(git(repo, "ls-files").splitlines()) - count
-    return f"{files:,} files: git merge {count / merging:.0f}/s, accord land {count / landing:.0f}/s ({merging / landing:.1f}x)"
+    rates = f"git merge {count / merging:.0f}/s, accord land {count / landing:.0f}/s"
+    return f"{files:,} files: {rates} ({merging / landing:.1f}x)"
 
 
 def main() -> None:

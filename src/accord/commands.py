@@ -35,6 +35,12 @@ def as_argv(command: str | Sequence[str]) -> list[str]:
     return ["/bin/sh", "-c", command] if isinstance(command, str) else list(command)
 
 
+def wrapped(command: str | Sequence[str], wrapper: str | Sequence[str] | None) -> list[str]:
+    """The command as the last arguments of the wrapper."""
+    prefix = [*as_argv(f'{wrapper} "$@"'), "wrapper"] if isinstance(wrapper, str) else wrapper or []
+    return [*prefix, *as_argv(command)]
+
+
 def environment_without_credentials(pass_env: Iterable[str] = ()) -> dict[str, str]:
     """Our environment, less Git's and Accord's variables, and anything like a credential that is not named."""
     named = set(pass_env)

@@ -62,6 +62,11 @@ class Workspace(Section, frozen=True):
     cleanup_orphans: bool = True
 
 
+class Board(Section, frozen=True):
+    allow_commands: list[Word] = []
+    max_review_rounds: Count = 5
+
+
 class Session(Section, frozen=True):
     max_agents: Count = 8
     agent: Word | None = None
@@ -85,6 +90,7 @@ class Settings(Section, frozen=True):
     analysis: Analysis = field(default_factory=Analysis)
     queue: Queue = field(default_factory=Queue)
     workspace: Workspace = field(default_factory=Workspace)
+    board: Board = field(default_factory=Board)
     session: Session = field(default_factory=Session)
     pull_request: PullRequest = field(default_factory=PullRequest)
 
@@ -94,6 +100,7 @@ _SECTIONS: dict[str, type[Section]] = {
     "analysis": Analysis,
     "queue": Queue,
     "workspace": Workspace,
+    "board": Board,
     "session": Session,
     "pull_request": PullRequest,
 }
@@ -105,7 +112,7 @@ def parse_settings(content: bytes | None, origin: str) -> Settings:
         return Settings()
     if len(content) > MAX_BYTES:
         raise AccordError(Code.RESOURCE_LIMIT, f"{origin} is over {MAX_BYTES // 1024} KiB.", "Shorten it.")
-    table = _read_toml(content, origin)
+    table = read_toml(content, origin)
     _refuse_unknown_keys(table, Settings, "", origin)
     for name, section in _SECTIONS.items():
         _refuse_unknown_keys(table.get(name), section, f"{name}.", origin)
@@ -118,7 +125,7 @@ def parse_settings(content: bytes | None, origin: str) -> Settings:
         raise AccordError(Code.INVALID_INPUT, f"{origin}: {problem}.", _value_hint(problem)) from None
 
 
-def _read_toml(content: bytes, origin: str) -> dict[str, Any]:
+def read_toml(content: bytes, origin: str) -> dict[str, Any]:
     import tomllib
 
     try:

@@ -33,6 +33,31 @@ class Target(NamedTuple):
     policy: Settings
 
 
+class Kept:
+    """What one thread of a long-lived server keeps open from call to call."""
+
+    def __init__(self) -> None:
+        self.repository: Repository | None = None
+        self.lacks_repository = False
+        self._store: Store | None = None
+        self._identity = 0
+
+    def store(self, file: Path) -> Store:
+        """Opened again if the file was deleted or replaced."""
+        if self._store and file.exists() and file.stat().st_ino == self._identity:
+            self._store.require_supported()
+            return self._store
+        self.close()
+        self._store = Store(file)
+        self._identity = file.stat().st_ino
+        return self._store
+
+    def close(self) -> None:
+        if self._store:
+            self._store.close()
+            self._store = None
+
+
 class Context(ExitStack):
     """For one call, in one thread. Closing it closes all that it opened."""
 
@@ -44,6 +69,7 @@ class Context(ExitStack):
         *,
         read_only: bool = False,
         progress: Callable[[str], None] = lambda _message: None,
+        kept: Kept | None = None,
     ) -> None:
         """`progress` is told what a long step is doing. It may raise, to cancel the operation."""
         super().__init__()
@@ -52,6 +78,7 @@ class Context(ExitStack):
         self.caller = caller or Caller()
         self.read_only = read_only
         self.progress = progress
+        self._kept = kept or self.enter_context(closing(Kept()))
 
     def require_operator(self, act: str, named_agent: str | None = None) -> None:
         if named_agent or not self.caller.is_operator:
@@ -63,17 +90,20 @@ class Context(ExitStack):
 
     @cached_property
     def repository(self) -> Repository:
-        return Repository(self.directory)
+        kept = self._kept.repository
+        self._kept.repository = kept if kept and kept.common_dir.exists() else Repository(self.directory)
+        return self._kept.repository
 
     @cached_property
     def has_repository(self) -> bool:
         """With `--db`, plans and messages need none."""
         try:
-            return bool(self.repository)
+            return not self._kept.lacks_repository and bool(self.repository)
         except AccordError:
-            if self.db:
-                return False
-            raise
+            if not self.db:
+                raise
+        self._kept.lacks_repository = True
+        return False
 
     @cached_property
     def store_file(self) -> Path:
@@ -94,7 +124,7 @@ class Context(ExitStack):
             from accord.store.sqlite import unavailable
 
             raise unavailable(self.store_file, error) from None
-        return self.enter_context(closing(Store(self.store_file)))
+        return self._kept.store(self.store_file)
 
     def fall_back_to_private_store(self) -> None:
         """For an operation that has an answer to give even where it cannot record it."""
@@ -139,11 +169,11 @@ class Context(ExitStack):
         """The operator's copy: the main checkout's file, committed or not. The gate reads `Target.policy` instead."""
         from accord.config import FILE_NAME, MAX_BYTES, parse_settings
 
-        checkout = self.repository.main_checkout
+        checkout = self.repository.main_checkout if self.has_repository else self.directory
         if checkout and (checkout / FILE_NAME).is_file():
             with (checkout / FILE_NAME).open("rb") as file:
                 return parse_settings(file.read(MAX_BYTES + 1), str(checkout / FILE_NAME))
-        commit = self.repository.find_commit(f"refs/heads/{self._default_branch}")
+        commit = self.has_repository and self.repository.find_commit(f"refs/heads/{self._default_branch}")
         return self.settings_at(commit, self._default_branch) if commit else parse_settings(None, FILE_NAME)
 
     def settings_at(self, treeish: str, name: str) -> Settings:
@@ -154,6 +184,14 @@ class Context(ExitStack):
     @cached_property
     def target_branch(self) -> str:
         return self.settings.target or self._default_branch
+
+    @cached_property
+    def has_history(self) -> bool:
+        return self.has_repository and bool(self.repository.branches())
+
+    def policy(self) -> Settings:
+        """The target's settings or, where there is no target yet, the operator's."""
+        return self.target().policy if self.has_history else self.settings
 
     def target(self, branch: str | None = None) -> Target:
         """Read afresh at each call, since the branch moves."""

@@ -21,7 +21,9 @@ MAX_NESTING = 32
 Name = Annotated[str, Meta(pattern=r"\S", max_length=1024)]
 Line = Annotated[str, Meta(pattern=r"\S", max_length=2000)]
 Text = Annotated[str, Meta(pattern=r"\S", max_length=20_000)]
-Limit = Annotated[int, Meta(ge=1, le=1000, description="The most results to return.")]
+Prose = Annotated[str, Meta(max_length=20_000)]  # May be empty.
+Offset = Annotated[int, Meta(ge=0, le=2**31, description="Skip this many, to page.")]
+Limit = Annotated[int, Meta(ge=1, le=1000, description="The most to return.")]
 
 REGISTRY: dict[str, "Operation"] = {}
 
@@ -140,9 +142,9 @@ def operation(
 def choose(choices: type[E], word: str) -> E:
     """A status, in any case. A misspelt one is an error, where an empty list would read as "nothing there"."""
     try:
-        return choices(word.strip().upper())
-    except ValueError:
-        hint = did_you_mean(word.upper(), map(str, choices))
+        return choices[word.strip().upper()]
+    except KeyError:
+        hint = did_you_mean(word.upper() if next(iter(choices)).isupper() else word.lower(), map(str, choices))
         raise AccordError(Code.INVALID_INPUT, f"`{word}` is not a status.", hint) from None
 
 

@@ -38,8 +38,8 @@ def test_work_that_landed_under_other_ids_is_recycled(project, landing):
 
 
 def test_accords_record_of_a_landing_counts_while_the_target_has_it(project):
-    project.git("update-ref", "refs/accord/landed/agent/a", project.new("a").commit({"src/app.py": "two\n"}))
-    project.git("update-ref", "refs/accord/landed-as/agent/a", project.commit({"src/app.py": "two, mended\n"}))
+    original = project.new("a").commit({"src/app.py": "two\n"})
+    project.sql("INSERT INTO landed_commits VALUES (?, ?)", original, project.commit({"src/app.py": "two, mended\n"}))
     assert project.listed()["a"]["state"] == "landed"
     project.git("reset", "--quiet", "--hard", "HEAD~")
     assert project.listed()["a"]["work"] == ["commits on `agent/a`"]

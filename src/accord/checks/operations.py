@@ -5,7 +5,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from accord.checks.definitions import NamedCheck, editing_operators_checks, named_checks
-from accord.config import Check, Seconds, Settings
+from accord.config import Check, Seconds
 from accord.context import Context
 from accord.errors import AccordError, Code, did_you_mean
 from accord.operations import Name, operation
@@ -47,7 +47,7 @@ def set_check(
 @operation("checks list", tool="list_checks", read_only=True)
 def list_checks(context: Context) -> list[NamedCheck]:
     """List the checks that a tree must pass to land."""
-    policy = context.target().policy if context.repository.branches() else Settings()
+    policy = context.policy()
     return named_checks(context.repository, policy)
 
 

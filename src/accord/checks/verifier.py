@@ -10,13 +10,13 @@ from pathlib import Path
 
 from accord.checks.definitions import NamedCheck
 from accord.checks.evidence import Evidence, evidence_id, keep, recall
-from accord.commands import Outcome, as_argv, environment_without_credentials, run_command
-from accord.config import Settings
+from accord.commands import Outcome, environment_without_credentials, run_command, wrapped
+from accord.config import Command, Settings
 from accord.context import Context
 from accord.errors import AccordError, Code
 from accord.git.overlay import Overlay
 from accord.workspaces.clean import clean_checkout
-from accord.workspaces.places import is_internal
+from accord.workspaces.places import visible_worktrees
 
 _REDIRECT_FOLDER = Path(__file__).with_name("redirect")
 _REPORT_SECONDS = 0.25
@@ -40,17 +40,17 @@ class Verifier:
             self._run_all(commit, tree, due, overlay)
         return [evidence for check in checks if (evidence := self._known(tree, check))]
 
-    def run(self, argv: Sequence[str], checkout: Path, timeout: float) -> Outcome:
+    def run(self, command: Command, checkout: Path, timeout: float) -> Outcome:
         """Run a command of the candidate's as a check is run: wrapped, and with no credentials."""
-        wrapper = self._policy.gate.wrapper
-        prefix = [*as_argv(f'{wrapper} "$@"'), "wrapper"] if isinstance(wrapper, str) else wrapper or []
         environment = environment_without_credentials(self._policy.gate.pass_env)
         environment |= {
             "PYTHONPATH": os.pathsep.join(filter(None, (str(_REDIRECT_FOLDER), environment.get("PYTHONPATH")))),
             "PYTHON_REDIRECT_FROM": self._other_checkouts,
             "PYTHON_REDIRECT_TO": str(checkout),
         }
-        return run_command([*prefix, *argv], checkout, environment, timeout, self._keep_going)
+        return run_command(
+            wrapped(command, self._policy.gate.wrapper), checkout, environment, timeout, self._keep_going
+        )
 
     def _known(self, tree: str, check: NamedCheck) -> Evidence | None:
         recent = self._recent.get(evidence_id(tree, check, self._policy))
@@ -77,8 +77,8 @@ class Verifier:
 
     def _run_one(self, commit: str, check: NamedCheck, overlay: Overlay | None) -> Outcome:
         try:
-            with clean_checkout(self._context.repository, commit, self._policy, self._keep_going) as checkout:
-                outcome = self.run(as_argv(check.run), checkout, check.timeout)
+            with clean_checkout(self._context.repository, commit, self._policy, self._keep_going, overlay) as checkout:
+                outcome = self.run(check.run, checkout, check.timeout)
         except AccordError as error:
             if error.code is not Code.SETUP_FAILED:
                 raise
@@ -100,6 +100,4 @@ class Verifier:
 
     @cached_property
     def _other_checkouts(self) -> str:
-        repository = self._context.repository
-        users = (each for each in repository.worktrees() if not is_internal(repository, each))
-        return "\n".join(str(each.path.resolve()) for each in users)
+        return "\n".join(str(each.path.resolve()) for each in visible_worktrees(self._context.repository))

@@ -15,7 +15,8 @@ ACCORD = "accord"
 OPERATOR = "operator"
 MAX_NAME_LENGTH = 255  # A worktree that nobody registered goes by its branch, which may be long.
 
-AgentId = Annotated[str | None, Meta(description="Your name. Default: ACCORD_AGENT, then this worktree's agent.")]
+AgentId = Annotated[str | None, Meta(description="Your name, if not this worktree's.")]
+LeaseSeconds = Annotated[int, Meta(ge=1, le=7 * 86_400, description="Counted from your last activity.")]
 
 
 class Agent(Struct):

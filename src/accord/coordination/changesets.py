@@ -1,6 +1,5 @@
 """Changesets in the store: a commit that is offered for an intent, with who made it and why."""
 
-from collections.abc import Iterable, Mapping
 from enum import StrEnum
 from typing import Annotated, Any, Literal
 
@@ -53,6 +52,8 @@ class Changeset(Struct, kw_only=True):
     tests: Notes = []  # As the agent reported them. They are never evidence.
     decisions: Notes = []
     provenance: dict[str, Any] = {}
+    patch_id: str | None = None  # Names the diff. Worked out only where an approval needs it.
+    queued: bool = False
     verification: Verification | None = None
     landed_commit: str | None = None
     created_at: str = ""
@@ -130,16 +131,3 @@ def is_author(store: Store, changeset: Changeset, agent: str) -> bool:
 
 def approvals_of(store: Store, intent_id: str, patch_id: str) -> list[Approval]:
     return store.all(Approval, "SELECT * FROM approvals WHERE intent_id = ? AND patch_id = ?", intent_id, patch_id)
-
-
-def note_landed_commits(store: Store, originals: Iterable[str], landed_as: str) -> None:
-    for original in originals:
-        store.execute(
-            "INSERT INTO landed_commits VALUES (?, ?) ON CONFLICT (original) DO UPDATE SET landed_as = ?",
-            *(original, landed_as, landed_as),
-        )
-
-
-def landed_commits(store: Store, candidates: Iterable[str]) -> Mapping[str, str]:
-    query = "SELECT landed_as FROM landed_commits WHERE original = ?"
-    return {commit: landed_as for commit in candidates if (landed_as := store.value(query, commit))}

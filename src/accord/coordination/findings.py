@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 from msgspec.structs import replace
@@ -18,7 +18,7 @@ from accord.store.events import append_event
 
 _CAUSE_GONE = "cause_gone"
 
-FindingId = Annotated[str, Meta(description="A finding's id, such as f-3a9c1e07b2.")]
+FindingId = Annotated[str, Meta(description="The finding's id.")]
 
 
 class FindingStatus(StrEnum):
@@ -53,6 +53,7 @@ class Finding(Struct, kw_only=True):
     severity: Severity
     status: FindingStatus = FindingStatus.OPEN
     origin: Origin
+    caught_at: Literal["plan", "worktree", "landing"] = "worktree"
     scope: Scope
     explanation: str
     suggestion: str
@@ -130,8 +131,9 @@ def _record(store: Store, seen: Finding, already_told: str | None) -> Finding:
     is_news = known is None or _has_come_back(known, seen) or seen.severity.rank < known.severity.rank
     if known and not is_news:
         seen = replace(seen, status=known.status, agreed_by=known.agreed_by, resolution=known.resolution)
-    if known and known.target_intent_id:  # Who came second does not change with who looks.
-        seen = replace(seen, source_intent_id=known.source_intent_id, target_intent_id=known.target_intent_id)
+    if known:  # Who came second, and when it was first caught, do not change with who looks.
+        seen.source_intent_id, seen.target_intent_id = known.source_intent_id, known.target_intent_id
+        seen.caught_at = known.caught_at
     if known != seen:
         store.insert("findings", seen, replace_by="id")
     if is_news:

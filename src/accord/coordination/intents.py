@@ -50,6 +50,7 @@ class Intent(Struct, kw_only=True):
     task: str | None = None
     rationale: str | None = None
     metadata: dict[str, Any] = {}
+    needs_review: bool = False  # Whatever the target's policy says.
     worktree: str | None = None
     created_at: str = ""
 

@@ -66,6 +66,7 @@ def _plan_finding(
         kind=kind,
         severity=severity,
         origin=Origin.PLANS,
+        caught_at="plan",
         scope=scope,
         explanation=explanation,
         suggestion=suggestion,

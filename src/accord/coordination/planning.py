@@ -56,16 +56,14 @@ def publish_intent(
     depends_on: list[str] = [],
     metadata: dict[str, Any] = {},
 ) -> Publication:
-    """Say what you plan to change, before you edit, and hear what that collides with.
-
-    The other agent is told too. This only advises: nothing stops you from editing.
+    """Say what you plan to change, before you edit, and hear what that collides with. It only advises.
 
     Args:
         summary: The plan, in one sentence.
-        task: The task or ticket that this serves.
-        rationale: Why you chose this approach.
+        task: The ticket that it serves.
+        rationale: Why this approach.
         depends_on: Ids of intents that must land first.
-        metadata: Anything else to keep with it, as a JSON object.
+        metadata: Anything else, as JSON.
     """
     store, name, checkout = context.store, caller_name(context, agent_id), callers_checkout(context)
     plan = Intent(

@@ -85,9 +85,23 @@ def likeness(one: str, other: str) -> float:
 
 @lru_cache(maxsize=4096)
 def _gist(summary: str) -> _Gist:
-    words = re.findall(rf"[{_SPACELESS_SCRIPTS}]|[^\W_{_SPACELESS_SCRIPTS}]+", summary.casefold())
-    roots = Stemmer("english").stemWords([word for word in words if word not in _FILLER | _REVERSING])
+    words = _words(summary)
+    roots = _stems([word for word in words if word not in _REVERSING])
     return _Gist(tuple(words), tuple(dict.fromkeys(roots)), not _REVERSING.isdisjoint(words))
+
+
+def roots_of(text: str) -> list[str]:
+    """The stem of each word that carries meaning."""
+    return _stems(_words(text))
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(rf"[{_SPACELESS_SCRIPTS}]|[^\W_{_SPACELESS_SCRIPTS}]+", text.casefold())
+
+
+def _stems(words: Sequence[str]) -> list[str]:
+    stems: list[str] = Stemmer("english").stemWords([word for word in words if word not in _FILLER])
+    return stems
 
 
 def _same_root(one: str, other: str) -> bool:

@@ -50,7 +50,7 @@ Scopes = Annotated[
     list[str | WrittenScope],
     Meta(
         max_length=200,
-        description=f"What the work touches, each as KIND:KEY=OPERATION. Kinds: {' '.join(KINDS)}. "
+        description=f"Each as KIND:KEY=OPERATION. Kinds: {' '.join(KINDS)}. "
         f"Operations: {' '.join(ADDITIVE + DESTRUCTIVE)}.",
     ),
 ]

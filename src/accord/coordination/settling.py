@@ -92,9 +92,7 @@ def record_assessment(
 def resolve_conflict(
     context: Context, conflict_id: FindingId, resolution: Line, rationale: Text, agent_id: AgentId = None
 ) -> Finding:
-    """Agree that a finding is settled.
-
-    A HIGH between plans is COORDINATING until both parties agree. A HIGH in code closes when the code is fixed.
+    """Agree that a finding is settled. A HIGH needs both parties or, in code, a fix.
 
     Args:
         resolution: What was agreed.
@@ -113,7 +111,7 @@ def resolve_conflict(
         if not finding.is_open:
             return finding
         agreed = Resolution(agent or OPERATOR, resolution, rationale)
-        if agent and not _agree(store, finding, agreed):
+        if agent and not agree(store, finding, agreed):
             return finding
         # Words do not mend code: the operator who settles a HIGH there is accepting the risk.
         is_override = finding.origin is Origin.CODE and finding.severity is Severity.HIGH
@@ -122,7 +120,7 @@ def resolve_conflict(
         )
 
 
-def _agree(store: Store, finding: Finding, agreed: Resolution) -> bool:
+def agree(store: Store, finding: Finding, agreed: Resolution) -> bool:
     """Note one party's agreement, and return whether that settles it."""
     is_new = agreed.by not in finding.agreed_by
     finding.status, finding.agreed_by = FindingStatus.COORDINATING, sorted({*finding.agreed_by, agreed.by})

@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from accord.context import Context
 from accord.coordination.agents import agent_in, find_agent
-from accord.coordination.changesets import landed_commits
 from accord.errors import AccordError, Code, did_you_mean
 from accord.git.history import Fork, Unmerged
 from accord.git.repository import Repository
 from accord.git.worktrees import Worktree
+from accord.store.landings import landed_as
+from accord.workspaces.records import slot_at
 
 
 class Place(NamedTuple):
@@ -100,6 +101,12 @@ class Places:
             (each for each in [*here, *candidates] if each.head == commit), Place(commit[:12], commit, None, None)
         )
 
+    def target_of(self, place: Place) -> str:
+        """A workspace lands on the branch that it began from."""
+        slot = place.worktree and slot_at(self._context, place.worktree.path)
+        began_from = slot.tenancy.target if slot and slot.tenancy else None
+        return began_from if began_from and began_from in self.branches else self._context.target_branch
+
     def agent_at(self, place: Place) -> str:
         """The agent registered there. One that nobody registered goes by its branch."""
         store = self._context.store
@@ -120,11 +127,10 @@ class Forks:
     def __init__(self, context: Context, target: str, tips: Sequence[str]) -> None:
         git = context.repository.git
         self._history = Unmerged(git, target, tips)
-        landed = landed_commits(context.store, self._history.parents)
-        # A landing counts only while the target still has it: someone may have reset the branch.
+        landed = {commit: copy for commit in self._history.parents if (copy := landed_as(context.store, commit))}
         present = [commit for commit in set(landed.values()) if context.objects.exists(commit)]
         kept = set(present) - Unmerged(git, target, present).parents.keys() if present else set()
-        self._landed = {commit for commit, landed_as in landed.items() if landed_as in kept}
+        self._landed = {commit for commit, copy in landed.items() if copy in kept}
 
     def of(self, tip: str, also_landed: Iterable[str] = ()) -> Fork:
         return self._history.fork(tip, self._landed.union(also_landed))

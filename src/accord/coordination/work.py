@@ -1,9 +1,8 @@
 """Claim, start, adopt and discard the work of an intent."""
 
 from collections.abc import Iterator, Sequence
-from typing import Annotated
 
-from msgspec import Meta, Struct
+from msgspec import Struct
 
 from accord.analysis.results import Severity
 from accord.context import Context
@@ -11,6 +10,7 @@ from accord.coordination import changesets, findings, inbox
 from accord.coordination.agents import (
     OPERATOR,
     AgentId,
+    LeaseSeconds,
     act_as,
     caller_name,
     callers_checkout,
@@ -39,8 +39,6 @@ from accord.errors import AccordError, Code
 from accord.operations import Line, operation
 from accord.store.database import Store
 from accord.store.events import append_event
-
-LeaseSeconds = Annotated[int, Meta(ge=1, le=7 * 86_400, description="How long the claim outlives your last activity.")]
 
 
 class Claimed(Struct):
@@ -110,6 +108,7 @@ def _overlapping(mine: Sequence[Claim], live: Sequence[Claim]) -> Iterator[Findi
                     kind="overlapping_claim",
                     severity=Severity.MEDIUM,
                     origin=Origin.CLAIMS,
+                    caught_at="plan",
                     scope=claim.scope,
                     explanation=f"`{claim.agent_id}` claims {claim.scope} and `{other.agent_id}` holds {other.scope}.",
                     suggestion="Tell each other which parts you will edit, or take turns.",
@@ -148,8 +147,7 @@ def discard_work(context: Context, intent_id: IntentId, reason: Line, agent_id: 
         if intent.status is IntentStatus.DISCARDED and actor in (None, intent.agent_id):
             return intent
         intent = load_unfinished(store, intent_id, owner=actor)
-        changesets.retire_latest(store, intent.id, changesets.ChangesetStatus.DISCARDED)
-        finish_intents(store, [intent], IntentStatus.DISCARDED, actor or OPERATOR, reason=reason)
+        discard(store, intent, actor or OPERATOR, reason)
     return intent
 
 
@@ -173,13 +171,22 @@ def adopt_work(context: Context, intent_id: IntentId, reason: Line, agent_id: Ag
                 f"`{previous}` holds a live claim on {intent.id}, until {max(leases)}.",
                 f"Ask `{previous}` with a message, or wait for the lease to run out.",
             )
-        intent.agent_id, intent.worktree = agent.id, str(checkout) if checkout else None
-        store.update("intents", intent.id, agent_id=agent.id, worktree=intent.worktree)
-        release_claims(store, intent.id)
-        _hand_over_findings(store, intent, previous)
-        append_event(store, "intent.adopted", agent.id, intent.id, previous=previous, reason=reason)
-        inbox.send(store, previous, "notice", f"`{agent.id}` adopted your {intent.id}: {inbox.quoted(reason)}")
+        hand_over(store, intent, agent.id, str(checkout) if checkout else None, reason)
     return intent
+
+
+def hand_over(store: Store, intent: Intent, heir: str, worktree: str | None, reason: str) -> None:
+    previous, intent.agent_id, intent.worktree = intent.agent_id, heir, worktree
+    store.update("intents", intent.id, agent_id=heir, worktree=worktree)
+    release_claims(store, intent.id)
+    _hand_over_findings(store, intent, previous)
+    append_event(store, "intent.adopted", heir, intent.id, previous=previous, reason=reason)
+    inbox.send(store, previous, "notice", f"`{heir}` adopted your {intent.id}: {inbox.quoted(reason)}")
+
+
+def discard(store: Store, intent: Intent, actor: str, reason: str) -> None:
+    changesets.retire_latest(store, intent.id, changesets.ChangesetStatus.DISCARDED)
+    finish_intents(store, [intent], IntentStatus.DISCARDED, actor, reason=reason)
 
 
 def _hand_over_findings(store: Store, intent: Intent, previous: str) -> None:

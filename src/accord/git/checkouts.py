@@ -11,7 +11,6 @@ from accord import locks
 from accord.git.objects import parse_raw_diff
 from accord.git.process import Git, decode_path, encode_path, fields
 from accord.git.repository import Repository
-from accord.git.worktrees import Worktree
 
 _PATHS_A_CALL = 500
 # An entry of the index is listed as `TAG MODE ID STAGE<tab>PATH`.
@@ -54,9 +53,12 @@ class Checkout(NamedTuple):
         return _paths(self.git.run("diff-index", *options, commit, "--"))
 
     def reset(self, commit: str) -> None:
-        """Detach at the commit, overwriting every tracked file that differs from it."""
-        self.git.run("-c", "core.sparseCheckout=false", "read-tree", "--reset", "-u", commit)
+        self.fill_with(commit)
         self.detach(commit)
+
+    def fill_with(self, treeish: str) -> None:
+        """Overwrite every tracked file that differs from it."""
+        self.git.run("-c", "core.sparseCheckout=false", "read-tree", "--reset", "-u", treeish)
 
     def advance(self, old: str, new: str) -> None:
         """Like `reset`, for a checkout known to match `old`. It costs as much as the diff, not the tree, is large."""
@@ -123,14 +125,6 @@ def add_checkout(repository: Repository, path: Path, commit: str) -> Checkout:
 def delete_checkout(repository: Repository, path: Path) -> None:
     with locks.hold(_registry_lock(repository)) as lock:
         repository.git.shielded(lock).run("worktree", "remove", "--force", str(path))
-
-
-def settled_worktrees(repository: Repository) -> list[Worktree]:
-    """Waits for any worktree that is being added, since Git fails on reading a half-written one."""
-    if not _registry_lock(repository).exists():
-        return repository.worktrees()
-    with locks.hold(_registry_lock(repository)):
-        return repository.worktrees()
 
 
 def is_branch_name(git: Git, branch: str) -> bool:

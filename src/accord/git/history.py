@@ -98,3 +98,12 @@ def _patch_ids(git: Git, base: str, tip: str, paths: list[str], limit: int = MAX
     commits = "".join(f"{commit}\n" for commit in recent_commits(git, base, tip, paths, limit)).encode()
     listing = git.text("patch-id", "--verbatim", stdin=git.run(*_PATCH, "--stdin", stdin=commits))
     return {line.partition(" ")[0] for line in listing.splitlines()}
+
+
+def readable_diff(git: Git, base: str, commit: str, max_bytes: int) -> tuple[str, bool]:
+    """The start of a diff, and whether there is more. An attribute cannot make a text file pass for binary."""
+    with git.spawn("diff-tree", "-p", "-M", "--text", "--no-ext-diff", "--no-textconv", base, commit) as process:
+        assert process.stdout
+        start = process.stdout.read(max_bytes + 1)
+        process.terminate()
+    return start[:max_bytes].decode(errors="replace").replace("\0", "\ufffd"), len(start) > max_bytes

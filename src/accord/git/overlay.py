@@ -2,10 +2,11 @@
 
 import shutil
 import tempfile
-from pathlib import Path
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
-from accord.git.process import Git
+from accord.git.checkouts import Checkout
 from accord.git.scratch import Scratch
 
 
@@ -13,8 +14,11 @@ class Overlay(NamedTuple):
     tree: str
     scratch: Scratch
 
-    def apply(self, checkout: Git, git_dir: Path) -> None:
+    @contextmanager
+    def laid_over(self, checkout: Checkout) -> Iterator[Checkout]:
+        """Gives the checkout as seen through a private index, which holds the tree."""
         with tempfile.TemporaryDirectory(dir=self.scratch.directory) as folder:
-            index = shutil.copy2(git_dir / "index", folder)
-            git = self.scratch.enclose(checkout).using(GIT_INDEX_FILE=str(index))
-            git.run("-c", "core.sparseCheckout=false", "read-tree", "--reset", "-u", self.tree)
+            index = shutil.copy2(checkout.git_dir / "index", folder)
+            covered = checkout._replace(git=self.scratch.enclose(checkout.git).using(GIT_INDEX_FILE=str(index)))
+            covered.fill_with(self.tree)
+            yield covered

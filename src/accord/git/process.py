@@ -74,6 +74,7 @@ class Git(NamedTuple):
     variables: Mapping[str, str] = {}
     runs_hooks: bool = False
     held_locks: tuple[int, ...] | None = None
+    inherits: Mapping[str, str] = os.environ
 
     def at(self, directory: Path) -> "Git":
         return self._replace(directory=directory)
@@ -94,7 +95,7 @@ class Git(NamedTuple):
     def spawn(self, *arguments: str) -> "subprocess.Popen[bytes]":
         inherited = {
             name: value
-            for name, value in os.environ.items()
+            for name, value in self.inherits.items()
             if not name.startswith("GIT_") or name.startswith(_KEPT_VARIABLES)
         }
         try:

@@ -1,5 +1,7 @@
 """What differs between a worktree and its HEAD."""
 
+import os
+from pathlib import Path
 from typing import NamedTuple
 
 from accord.git.process import Git, fields
@@ -20,6 +22,10 @@ class Edit(NamedTuple):
         return self.record.startswith(b"!")
 
     @property
+    def is_unmerged(self) -> bool:
+        return self.record.startswith(b"u")
+
+    @property
     def is_only_staged(self) -> bool:
         return self.record.startswith(b"1") and self.record[3:4] == b"."
 
@@ -32,3 +38,11 @@ def read_status(git: Git, *, ignored: bool = False) -> list[Edit]:
     output = git.run(*settings, "status", *options, *(["--ignored=matching"] if ignored else []))
     records = (record for record in fields(output) if not record.startswith(b"#"))
     return [Edit(record.split(b" ", _FIELDS_BEFORE_PATH[record[:1]])[-1], record) for record in records]
+
+
+def last_activity(worktree: Path) -> float:
+    """When a file was last edited, staged or committed there."""
+    git, root = Git(worktree), os.fsencode(worktree) + b"/"
+    index = git.run("rev-parse", "--path-format=absolute", "--git-path", "index").removesuffix(b"\n")
+    files = [index, *(root + edit.path for edit in read_status(git))]
+    return max((os.lstat(file).st_mtime for file in files if os.path.lexists(file)), default=0.0)

@@ -1,6 +1,7 @@
 """List worktrees, and what Git is in the middle of in each."""
 
 import os
+import time
 from pathlib import Path
 from typing import NamedTuple
 
@@ -33,7 +34,7 @@ class Worktree(NamedTuple):
 
 def list_worktrees(git: Git, common_dir: Path, main_checkout: Path | None) -> list[Worktree]:
     worktrees = []
-    records = git.run("worktree", "list", "--porcelain", "-z").split(b"\0\0")[:-1]
+    records = _listing(git).split(b"\0\0")[:-1]
     for position, record in enumerate(records):
         facts = dict(os.fsdecode(line).partition(" ")[::2] for line in record.split(b"\0"))
         if position > 0:
@@ -42,6 +43,16 @@ def list_worktrees(git: Git, common_dir: Path, main_checkout: Path | None) -> li
         elif main_checkout:
             worktrees.append(_describe(main_checkout, common_dir, facts, is_main=True))
     return worktrees
+
+
+def _listing(git: Git) -> bytes:
+    """Git 2.39 fails on a worktree that another process is halfway through adding."""
+    arguments = ("worktree", "list", "--porcelain", "-z")
+    for pause in (0.01, 0.05, 0.2, 0.5):
+        if (output := git.attempt(*arguments)).status == 0:
+            return output.stdout
+        time.sleep(pause)
+    return git.run(*arguments)
 
 
 def _linked_git_dir(path: Path) -> Path | None:

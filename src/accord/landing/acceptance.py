@@ -22,7 +22,7 @@ def obstacle(context: Context, target: Target, changeset: Changeset) -> Rejectio
     return (
         _stale(context, changeset)
         or gate.out_of_turn(changeset.intent_id, ahead=(), accepted_will_do=True)
-        or gate.unapproved(changeset, changeset.base_ref, changeset.files)
+        or gate.unapproved(changeset, changeset.files)
         or _colliding(context, target, changeset)
         or unproven(context, target, changeset)
     )

@@ -39,13 +39,22 @@ class Refusal(NamedTuple):
 
 def submit(context: Context, sides: Sequence[str], terms: Terms) -> list[Entry | Refusal]:
     """Publish and queue each side's commits. A side may also be a changeset's id."""
-    target = Destination(context, context.target_branch).read()
-    require_means_to_land(context, target, terms)
-    places, store = Places(context), context.store
+    places = Places(context)
     ids = [side for side in sides if side.startswith("cs-") and side not in places.branches]
     named = {place.name: place for place in (places.find(side) for side in sides if side not in ids)}
-    wanted = list(named.values()) if sides else [places.here()]
-    changesets = [load_current(store, identifier) for identifier in ids]
+    work: dict[str, list[Place | Changeset]] = {}
+    for changeset in (load_current(context.store, identifier) for identifier in dict.fromkeys(ids)):
+        work.setdefault(changeset.target, []).append(changeset)
+    for place in named.values() if sides else [places.here()]:
+        work.setdefault(places.target_of(place), []).append(place)
+    return [answer for branch, items in work.items() for answer in _submit_to(context, branch, items, terms)]
+
+
+def _submit_to(context: Context, branch: str, work: Sequence[Place | Changeset], terms: Terms) -> list[Entry | Refusal]:
+    store, target = context.store, Destination(context, branch).read()
+    require_means_to_land(context, target, terms)
+    changesets = [each for each in work if isinstance(each, Changeset)]
+    wanted = [each for each in work if isinstance(each, Place)]
     answers = list(_draft_all(context, target, wanted, terms))
     drafts = [answer for answer in answers if isinstance(answer, Changeset)]
     pin_commits(context, drafts)
@@ -108,7 +117,7 @@ def _nothing_new(context: Context, target: Target, place: Place, uncommitted: li
 def enqueue(context: Context, target: Target, changesets: Sequence[Changeset], terms: Terms) -> list[Entry | Refusal]:
     """The queue admits on approval, dependencies and plan findings. The rest is judged on the merged tree."""
     gate, store = Gate(context, target), context.store
-    refused = {each.id: gate.unapproved(each, each.base_ref, each.files) for each in changesets}
+    refused = {each.id: gate.unapproved(each, each.files) for each in changesets}
     with store.transaction():
         queued = {entry.intent_id for entry in entries.queued_entries(store, target.branch)}
         for changeset in changesets:
@@ -155,6 +164,7 @@ def _place(context: Context, changeset: Changeset, terms: Terms) -> Entry:
     )
     if entry != last:
         store.insert("queue_entries", entry, replace_by="id")
+        store.execute("UPDATE changesets SET queued = (id = ?) WHERE intent_id = ?", changeset.id, changeset.intent_id)
         actor = OPERATOR if terms.unverified_reason else changeset.agent_id
         append_event(
             store, "queue.added", actor, changeset.id, priority=entry.priority, unverified=terms.unverified_reason

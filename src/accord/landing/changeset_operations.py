@@ -15,15 +15,16 @@ from accord.coordination.changesets import Approval, Changeset, ChangesetId, Cha
 from accord.coordination.intents import load_intent
 from accord.coordination.sides import Forks, Place, Places
 from accord.errors import AccordError, Code, did_you_mean
-from accord.git.history import Unmerged, patch_id
+from accord.git.history import Unmerged
 from accord.landing import acceptance, entries, worker
 from accord.landing.admission import Refusal, Terms, enqueue
 from accord.landing.bench import Bench
 from accord.landing.delivery import close_landed
 from accord.landing.entries import State
+from accord.landing.gate import approve
 from accord.landing.publishing import draft_changeset, pin_commits, publish, read_worktree
 from accord.operations import Line, Name, operation
-from accord.store.events import append_event
+from accord.store.landings import note_landed
 
 
 class VerificationResult(Struct):
@@ -39,7 +40,7 @@ class VerificationResult(Struct):
     checks: dict[str, str]
 
 
-@operation("changeset publish", tool="publish_changeset")
+@operation("changeset publish", tool="publish_changeset", not_for_agents=("requeue",))
 def publish_changeset(
     context: Context,
     summary: Line,
@@ -55,6 +56,7 @@ def publish_changeset(
     tests: Notes = [],
     decisions: Notes = [],
     provenance: dict[str, Any] = {},
+    requeue: bool = True,
 ) -> Changeset:
     """Offer your committed work for an intent. A new revision supersedes the last, and requeues a returned change.
 
@@ -71,9 +73,10 @@ def publish_changeset(
         tests: What you ran. Kept as provenance; only Accord's own checks are evidence.
         decisions: Choices that a reviewer should know of.
         provenance: Anything else to keep with it, as a JSON object.
+        requeue: Queue it, if the last revision was queued or returned.
     """
-    store, target = context.store, context.target()
-    place = _place_of_work(context, agent_id, git_ref, worktree)
+    store, place = context.store, place_of_work(context, agent_id, git_ref, worktree)
+    target = context.target(Places(context).target_of(place))
     author = caller_name(context, agent_id) if agent_id or context.caller.agent else None
     author = author or (load_intent(store, intent_id).agent_id if intent_id else Places(context).agent_at(place))
     draft = _draft(context, target, place, author, base_ref)
@@ -88,11 +91,12 @@ def publish_changeset(
     with store.transaction():
         act_as(context, author)
         changeset = publish(store, draft, intent_id, described=True)
-    _requeue(context, target, changeset)
+    if requeue:
+        _requeue(context, target, changeset)
     return changeset
 
 
-def _place_of_work(context: Context, agent_id: str | None, git_ref: str | None, worktree: str | None) -> Place:
+def place_of_work(context: Context, agent_id: str | None, git_ref: str | None, worktree: str | None) -> Place:
     places, agent = Places(context), find_agent(context.store, agent_id or context.caller.agent or "")
     if not worktree and agent and agent.worktree and not context.repository.in_linked_worktree:
         worktree = agent.worktree if places.worktree_at(agent.worktree) else None
@@ -208,12 +212,7 @@ def approve_changeset(
     names = [] if by_operator else [approver, checked_name(context.caller.agent or approver)]
     if any(changesets.is_author(store, changeset, name) for name in names):
         raise AccordError(Code.FORBIDDEN, f"An author cannot approve {changeset.id}.", "Ask someone else to review it.")
-    diff = patch_id(context.repository.git, changeset.base_ref, changeset.git_ref)
-    approval = Approval(changeset.intent_id, diff, approver, by_operator)
-    with store.transaction():
-        store.insert("approvals", approval, replace_by="intent_id, patch_id, approver")
-        append_event(store, "changeset.approved", approver, changeset.id, patch_id=diff, reason=reason)
-    return approval
+    return approve(context, changeset, approver, by_operator, reason)
 
 
 @operation("changeset accept", tool="accept_changeset", positional=("changeset_id",))
@@ -256,6 +255,6 @@ def record_commit(context: Context, changeset_id: ChangesetId, git_ref: Name, ag
     with store.transaction():
         changeset = changesets.load_current(store, changeset_id)
         changeset.verification, changeset.landed_commit = changeset.verification or "UNVERIFIED", commit
-        changesets.note_landed_commits(store, originals, commit)
+        note_landed(store, originals, commit)
         close_landed(store, [changeset], agent_id or changeset.agent_id)
     return changeset

@@ -19,6 +19,7 @@ from accord.git.remotes import RemoteBranch
 from accord.landing import entries
 from accord.landing.entries import State
 from accord.store.database import Store
+from accord.store.landings import note_landed
 
 
 class Cargo(Struct):
@@ -117,7 +118,7 @@ def _record_landing(store: Store, delivery: Delivery) -> None:
         entries.finish_entry(store, entry, State.LANDED, ACCORD, notes=cargo.notes)
         changeset = changesets.load_changeset(store, cargo.changeset_id)
         changeset.verification, changeset.landed_commit = cargo.verification, cargo.landed_as
-        changesets.note_landed_commits(store, cargo.originals, cargo.landed_as)
+        note_landed(store, cargo.originals, cargo.landed_as)
         text = " ".join([f"{changeset.id} landed on `{delivery.target}` as {cargo.landed_as[:10]}.", *cargo.notes])
         inbox.send(store, changeset.agent_id, "landed", text, changeset_id=changeset.id)
         landed.append(changeset)

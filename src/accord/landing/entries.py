@@ -117,6 +117,7 @@ def finish_entry(
         *(state, rejection, entry.notes, store.now(), entry.id),
     )
     if changed:
+        store.update("changesets", entry.changeset_id, queued=False)
         details = {"reason": rejection.reason} if rejection else {"notes": notes}
         append_event(store, f"queue.{state}", actor, entry.changeset_id, **details)
     return bool(changed)

@@ -5,13 +5,14 @@ from functools import cached_property
 
 from accord.config import FILE_NAME
 from accord.context import Context, Target
-from accord.coordination.changesets import Changeset, approvals_of
+from accord.coordination.changesets import Approval, Changeset, approvals_of
 from accord.coordination.findings import Finding
 from accord.coordination.intents import IntentStatus, blocking_findings, load_intent
 from accord.errors import Code
 from accord.git.history import patch_id
 from accord.landing.entries import Rejection
 from accord.paths import path_matcher
+from accord.store.events import append_event
 
 
 class Gate:
@@ -51,12 +52,14 @@ class Gate:
                 )
         return None
 
-    def unapproved(self, changeset: Changeset, base: str, changed: Collection[str]) -> Rejection | None:
+    def needs_review(self, intent_id: str) -> bool:
+        return self._policy.review or load_intent(self._context.store, intent_id).needs_review
+
+    def unapproved(self, changeset: Changeset, changed: Collection[str]) -> Rejection | None:
         protected = sorted(path for path in changed if path == FILE_NAME or self._is_protected(path))
-        if not protected and not self._policy.review:
+        if not protected and not self.needs_review(changeset.intent_id):
             return None
-        diff = patch_id(self._context.repository.git, base, changeset.git_ref)
-        approvals = approvals_of(self._context.store, changeset.intent_id, diff)
+        approvals = approvals_of(self._context.store, changeset.intent_id, name_diff(self._context, changeset))
         if any(approval.by_operator or not protected for approval in approvals):
             return None
         if protected:
@@ -72,6 +75,20 @@ class Gate:
         for finding in blocking_findings(self._context.store):
             by_intent.setdefault(finding.source_intent_id or "", []).append(finding)
         return by_intent
+
+
+def name_diff(context: Context, changeset: Changeset) -> str:
+    changeset.patch_id = changeset.patch_id or patch_id(context.repository.git, changeset.base_ref, changeset.git_ref)
+    return changeset.patch_id
+
+
+def approve(context: Context, changeset: Changeset, approver: str, by_operator: bool, reason: str | None) -> Approval:
+    approval = Approval(changeset.intent_id, name_diff(context, changeset), approver, by_operator)
+    with context.store.transaction():
+        context.store.update("changesets", changeset.id, patch_id=approval.patch_id)
+        context.store.insert("approvals", approval, replace_by="intent_id, patch_id, approver")
+        append_event(context.store, "changeset.approved", approver, changeset.id, diff=approval.patch_id, reason=reason)
+    return approval
 
 
 def _blocked_by_plan(blocking: list[Finding]) -> Rejection:

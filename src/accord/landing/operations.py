@@ -31,6 +31,7 @@ Priority = Annotated[int, Meta(ge=1, le=3)]
 
 class Landed(Struct):
     branch: str
+    target: str
     changeset_id: str
     commit: str | None
     verification: Verification | None
@@ -233,7 +234,9 @@ def _outcome(context: Context, answers: Sequence[Entry | Refusal]) -> Outcome:
             outcome.queued.append(each)
         elif isinstance(each, Entry) and each.state is State.LANDED:
             landed = load_changeset(context.store, each.changeset_id)
-            outcome.landed.append(Landed(each.branch, landed.id, landed.landed_commit, landed.verification, each.notes))
+            outcome.landed.append(
+                Landed(each.branch, each.target, landed.id, landed.landed_commit, landed.verification, each.notes)
+            )
         else:
             rejection = each.rejection or Rejection(
                 code=Code.INVALID_TRANSITION, reason="It was taken out of the queue."

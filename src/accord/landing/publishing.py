@@ -1,11 +1,12 @@
 """Make changesets from commits. What they touch is read from the diff, never taken on trust."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from accord.analysis.results import Side
+from accord.analysis.results import Side, Touch
 from accord.context import Context, Target
 from accord.coordination import changesets
 from accord.coordination.agents import agent_in, ensure_agent
@@ -44,8 +45,8 @@ def draft_changeset(bench: Bench, target: Target, place: Place, fork: Fork, auth
         cause = why_unrelated(bench.objects.git)
         raise AccordError(Code.INVALID_INPUT, f"`{place.name}` and `{target.branch}` have {cause}.", "Check the names.")
     base = fork.bases[0]
-    touches = bench.footprint(base, Side(place.name, place.head)).touches
-    defined = [touch for touch in touches if touch.kind == "symbol" and touch.operation != "extend"]
+    footprint = bench.footprint(base, Side(place.name, place.head))
+    defined = [touch for touch in footprint.touches if touch.kind == "symbol" and touch.operation != "extend"]
     return Changeset(
         agent_id=author,
         summary=read_commit(bench.objects, place.head).subject or place.name,
@@ -57,10 +58,28 @@ def draft_changeset(bench: Bench, target: Target, place: Place, fork: Fork, auth
         worktree=str(place.worktree.path) if place.worktree else None,
         files=bench.changed_paths(base, place.head),
         symbols=sorted({touch.key for touch in defined})[:MAX_LISTED],
-        contracts=sorted(
-            {f"{touch.key}={touch.operation}" for touch in defined if touch.operation in ("remove", "rename")}
-        )[:MAX_LISTED],
+        contracts=list(islice(_changed_contracts(bench, place.head, defined, footprint.disturbed), MAX_LISTED)),
     )
+
+
+def _changed_contracts(bench: Bench, commit: str, touches: Sequence[Touch], disturbed: Container[str]) -> Iterator[str]:
+    """What other code may have relied on, with the line that now defines it."""
+    for touch in touches:
+        if touch.operation == "remove":
+            yield f"{touch.key} was removed from {touch.path}"
+        elif touch.operation == "rename" or (touch.operation == "modify" and touch.key.split(".")[-1] in disturbed):
+            lines = (bench.objects.read_file(commit, touch.path) or b"").splitlines()[touch.line - 1 :][:20]
+            yield f"{touch.key} is now `{_heading(lines)}`, in {touch.path}:{touch.line}"
+
+
+def _heading(lines: Sequence[bytes]) -> str:
+    """A definition's first line, continued to the end of its parameters."""
+    text = b""
+    for line in lines:
+        text += line + b" "
+        if text.count(b"(") <= text.count(b")"):
+            break
+    return " ".join(text.decode(errors="replace").split())[:200]
 
 
 def read_worktree(context: Context, worktree: Worktree) -> tuple[str, list[str]]:

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from accord.checks.evidence import Evidence
 from accord.checks.proposals import missing_dependencies
 from accord.commands import NOT_FOUND_STATUS
@@ -33,7 +35,7 @@ def hand_back(context: Context, target: Target, entry: Entry, rejection: Rejecti
         changeset = load_changeset(store, entry.changeset_id)
         if store.value("SELECT changeset_id FROM queue_entries WHERE id = ?", entry.id) != changeset.id:
             return  # A new revision has taken its place meanwhile.
-        in_code = [each for each in rejection.findings if each.origin is Origin.CODE]
+        in_code = [replace(each, caught_at="landing") for each in rejection.findings if each.origin is Origin.CODE]
         rejection.findings = findings.record(store, in_code, already_told=changeset.agent_id) or rejection.findings
         if finish_entry(store, entry, State.FAILED if is_last else State.RETURNED, ACCORD, rejection):
             tell_owner(store, entry)

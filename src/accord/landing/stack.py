@@ -108,7 +108,7 @@ class Stack:
         if isinstance(combination, Rejection):
             return combination
         paths = bench.changed_paths(below, combination.tree)
-        if unapproved := self._gate.unapproved(changeset, changeset.base_ref, paths):
+        if unapproved := self._gate.unapproved(changeset, paths):
             return unapproved
         if FILE_NAME in paths:
             bench.context.settings_at(combination.tree, changeset.branch)  # Broken settings would stop every command.

@@ -26,6 +26,7 @@ class Store:
         except sqlite3.Error as error:
             raise sqlite.unavailable(file, error) from None
         try:
+            sqlite.configure(self._connection)
             migration.migrate(self._connection, file)
         except BaseException as error:
             self.close()
@@ -45,6 +46,13 @@ class Store:
             return cls(None)
         return copy
 
+    def require_supported(self) -> None:
+        """A newer Accord may have migrated the store since it was opened."""
+        try:
+            migration.supported_version(self._connection, self.file)
+        except sqlite3.Error as error:
+            raise sqlite.unavailable(self.file, error) from None
+
     def close(self) -> None:
         self._connection.close()
 
@@ -56,7 +64,7 @@ class Store:
             return
         self._run(sqlite.BEGIN_WRITING)
         try:
-            migration.supported_version(self._connection, self.file)  # A newer Accord may have migrated it since.
+            self.require_supported()
             self._transaction_time = self.now()
             yield
             self._run("COMMIT")

@@ -19,19 +19,27 @@ sqlite3.register_converter("BOOLEAN", lambda value: value != b"0")
 
 def connect(file: Path | None) -> sqlite3.Connection:
     """With no file, an empty store that is gone when it closes."""
-    connection = sqlite3.connect(
+    return sqlite3.connect(
         file or ":memory:", timeout=BUSY_SECONDS, isolation_level=None, detect_types=sqlite3.PARSE_DECLTYPES
     )
+
+
+def configure(connection: sqlite3.Connection) -> None:
     connection.execute("PRAGMA foreign_keys = ON")
-    return connection
+    # Safe against a killed process. A power cut may undo the last writes, as it may Git's, but damages nothing.
+    connection.execute("PRAGMA synchronous = NORMAL")
 
 
 def schema_version(connection: sqlite3.Connection) -> int | None:
     """0 for an empty database, None for another program's."""
-    tables = {name for (name,) in connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'")}
-    if "schema_version" not in tables:
-        return None if tables else 0
-    version: int = connection.execute("SELECT version FROM schema_version").fetchone()[0]
+    try:
+        version: int = connection.execute("SELECT version FROM schema_version").fetchone()[0]
+    except sqlite3.OperationalError as error:
+        if error.sqlite_errorcode != sqlite3.SQLITE_ERROR:
+            raise
+        tables = {name for (name,) in connection.execute("SELECT name FROM sqlite_master")}
+        # Another process may have made it this instant.
+        return schema_version(connection) if {"schema_version", "chain_head"} <= tables else None if tables else 0
     return version
 
 

@@ -53,13 +53,11 @@ def check_conflicts(
     scopes: Scopes = [],
     agent_id: AgentId = None,
 ) -> Conflicts:
-    """See what collides with an intent, with a plan that you have not published, or else with your worktree.
-
-    `blocking` says whether that would stop it from landing now.
+    """See what collides with an intent, with a what-if, or else with your worktree, and whether that blocks landing.
 
     Args:
         intent_id: A published intent.
-        intent: A plan's summary, for a what-if. Nothing is stored.
+        intent: A what-if plan's summary.
     """
     if intent and not intent_id and not scopes and re.fullmatch(r"i-\d+", intent):
         intent_id, intent = intent, None
@@ -67,7 +65,7 @@ def check_conflicts(
         raise AccordError(Code.INVALID_INPUT, "Both an intent's id and a what-if were given.", "Give one or the other.")
     if not (intent_id or intent or scopes):
         return _of_worktree(context, agent_id)
-    if context.has_repository and context.repository.branches():
+    if context.has_history:
         Inspection(context).of_all()
     return _of_intent(context, intent_id) if intent_id else _what_if(context, intent or "", scopes, agent_id)
 

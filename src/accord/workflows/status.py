@@ -73,7 +73,7 @@ class WorkItem(Struct):
 def status(context: Context) -> Status:
     """Show who is changing what, what collides, and what is waiting to land."""
     works, skipped, target = [], [], None
-    if _has_history(context):
+    if context.has_history:
         inspection = Inspection(context)
         report = inspection.of_all()
         works, skipped, target = inspection.works, report.skipped, report.target
@@ -105,10 +105,6 @@ def status(context: Context) -> Status:
     )
 
 
-def _has_history(context: Context) -> bool:
-    return context.has_repository and bool(context.repository.branches())
-
-
 def _changes(work: Work) -> Changes:
     seen, files = work.observation(), sorted(work.footprint.paths)
     return Changes(
@@ -135,7 +131,7 @@ def query_work(
     sought = next(
         (Scope(each.kind, each.key, "modify") for each in read_scopes(context, [scope] if scope else [])), None
     )
-    if _has_history(context):
+    if context.has_history:
         Inspection(context).of_all()
     store = context.store
     unfinished = unfinished_intents(store)

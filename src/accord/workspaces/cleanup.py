@@ -31,12 +31,12 @@ class Cleanup(Struct):
     forgotten: list[str] = []  # The names of workspaces whose folders had gone.
 
 
-def clean_up(context: Context, held: Mapping[Path, str]) -> Cleanup:
+def clean_up(context: Context, held: Mapping[Path, str], only: Path | None = None) -> Cleanup:
     """`held` gives, by path, a reason to keep a workspace that only the caller knows, such as a live lease."""
     result = Cleanup()
     slots = [each for each in records.all_slots(context) if pool.is_handed_out(context.repository, each)]
     result.kept += _not_ours(context, {each.folder for each in slots})
-    for slot in slots:
+    for slot in (each for each in slots if only in (None, each.folder)):
         name = str(slot.name)
         context.progress(f"Looking at {name}")
         try:

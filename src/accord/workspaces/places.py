@@ -6,7 +6,6 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from accord.git.checkouts import settled_worktrees
 from accord.git.repository import Repository
 from accord.git.worktrees import Worktree
 
@@ -17,7 +16,7 @@ def is_internal(repository: Repository, worktree: Worktree) -> bool:
 
 
 def visible_worktrees(repository: Repository) -> list[Worktree]:
-    return [each for each in settled_worktrees(repository) if not is_internal(repository, each)]
+    return [each for each in repository.worktrees() if not is_internal(repository, each)]
 
 
 def holder_of(repository: Repository, branch: str) -> Worktree | None:

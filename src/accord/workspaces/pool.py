@@ -14,7 +14,7 @@ import msgspec
 from accord import locks
 from accord.context import Context
 from accord.errors import AccordError, Code
-from accord.git.checkouts import delete_checkout, locate, open_checkout, settled_worktrees, untracked_roots
+from accord.git.checkouts import delete_checkout, locate, open_checkout, untracked_roots
 from accord.git.repository import Repository
 from accord.workspaces import artifacts, files, ports, records
 from accord.workspaces.places import internal_mark, lock_file, mark_internal, numbered, workspaces_folder
@@ -103,7 +103,7 @@ def _candidates(context: Context) -> Iterator[Path]:
     slots = records.all_slots(context)
     yield from (each.folder for each in slots if each.folder.parent == folder and not is_handed_out(repository, each))
     # Git still holds the index and the HEAD of a worktree whose folder is gone.
-    registered = {each.path for each in settled_worktrees(repository)}
+    registered = {each.path for each in repository.worktrees()}
     if checkout := next((each for each in registered if folder.is_relative_to(each)), None):
         raise AccordError(
             Code.INVALID_INPUT,

@@ -150,7 +150,7 @@ def _recycle(context: Context, examined: Examined) -> None:
 
 def _delete_if_landed(context: Context, branch: str, tip: str, target: Target) -> bool:
     is_spare = branch != target.branch and not holder_of(context.repository, branch)
-    is_done = is_spare and standing.is_landed(context, tip, branch, target)
+    is_done = is_spare and standing.is_landed(context, tip, target)
     return is_done and delete_branch(context.repository.git, branch, tip)
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from accord.commands import as_argv, run_command
+from accord.commands import run_command, wrapped
 from accord.config import Command, Workspace
 from accord.errors import AccordError, Code
 from accord.git.checkouts import Checkout
@@ -56,12 +56,6 @@ def run_setup(directory: Path, main: Path | None, settings: Workspace, launch: L
         "\n".join([f"The set-up command {ending} in {directory}.", *tail]),
         f"Correct what it reports, or `{'setup_timeout' if timed_out else 'setup'}` under [workspace] in accord.toml.",
     )
-
-
-def wrapped(command: Command, wrapper: Command | None) -> list[str]:
-    """The command as the last arguments of the wrapper."""
-    prefix = [*as_argv(f'{wrapper} "$@"'), "wrapper"] if isinstance(wrapper, str) else wrapper or []
-    return [*prefix, *as_argv(command)]
 
 
 def _apart_from(main: Path, environment: Mapping[str, str]) -> dict[str, str]:

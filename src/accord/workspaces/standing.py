@@ -12,6 +12,7 @@ from accord.git.objects import Objects
 from accord.git.process import decode_path
 from accord.git.status import read_status
 from accord.git.worktrees import Worktree
+from accord.store.landings import landed_as
 from accord.workspaces import artifacts, files
 from accord.workspaces.records import Tenancy
 from accord.workspaces.supplies import Supplies
@@ -27,13 +28,12 @@ def target_of(context: Context, tenancy: Tenancy) -> Target:
     return context.target()
 
 
-def is_landed(context: Context, commit: str, branch: str | None, target: Target) -> bool:
+def is_landed(context: Context, commit: str, target: Target) -> bool:
     """By ancestry, by the record of Accord's own landing, or by content after a squash or a rebase."""
     git = context.repository.git
     if is_ancestor(git, commit, target.commit):
         return True
-    landed, landed_as = f"refs/accord/landed/{branch}", f"refs/accord/landed-as/{branch}"
-    if branch and is_ancestor(git, commit, landed) and is_ancestor(git, landed_as, target.commit):
+    if (copy := landed_as(context.store, commit)) and is_ancestor(git, copy, target.commit):
         return True
     with closing(Objects(context.scratch.enclose(git))) as objects, closing(Merger(objects, target.commit)) as merger:
         return has_landed(merger, commit, target.commit)
@@ -48,9 +48,9 @@ def branch_tips(context: Context, worktree: Worktree, tenancy: Tenancy | None) -
 def unlanded_commits(context: Context, worktree: Worktree, tenancy: Tenancy | None, target: Target) -> list[str]:
     """Each as a phrase for a person, as are the rest of these."""
     tips = branch_tips(context, worktree, tenancy)
-    work = [f"commits on `{name}`" for name, tip in tips.items() if not is_landed(context, tip, name, target)]
+    work = [f"commits on `{name}`" for name, tip in tips.items() if not is_landed(context, tip, target)]
     head = worktree.head
-    if head and head not in tips.values() and not is_landed(context, head, tenancy.branch if tenancy else None, target):
+    if head and head not in tips.values() and not is_landed(context, head, target):
         work.append("commits on a detached HEAD")
     return work
 

@@ -23,6 +23,7 @@ CREATE TABLE intents (
     task TEXT,
     rationale TEXT,
     metadata JSON NOT NULL,
+    needs_review BOOLEAN NOT NULL,
     worktree TEXT,
     created_at TEXT NOT NULL
 );
@@ -36,6 +37,7 @@ CREATE TABLE leases (
     expires_at TEXT NOT NULL
 );
 CREATE INDEX leases_by_agent ON leases (agent_id);
+CREATE INDEX leases_by_expiry ON leases (expires_at);
 
 CREATE TABLE claims (
     id TEXT PRIMARY KEY REFERENCES leases ON DELETE CASCADE,
@@ -51,6 +53,7 @@ CREATE TABLE findings (
     severity TEXT NOT NULL,
     status TEXT NOT NULL,
     origin TEXT NOT NULL,
+    caught_at TEXT NOT NULL,
     scope JSON NOT NULL,
     explanation TEXT NOT NULL,
     suggestion TEXT NOT NULL,
@@ -126,6 +129,8 @@ CREATE TABLE changesets (
     tests JSON NOT NULL,
     decisions JSON NOT NULL,
     provenance JSON NOT NULL,
+    patch_id TEXT,
+    queued BOOLEAN NOT NULL,
     verification TEXT,
     landed_commit TEXT,
     created_at TEXT NOT NULL,

@@ -1,0 +1,20 @@
+"""Commit a worktree's edits as its user would, with the repository's hooks."""
+
+from collections.abc import Mapping, Sequence
+
+from accord.errors import AccordError, Code
+from accord.git.process import Git
+from accord.git.status import Edit
+
+_HOOK_OUTPUT_CHARACTERS = 3000
+
+
+def commit_edits(git: Git, edits: Sequence[Edit], message: str, environment: Mapping[str, str]) -> None:
+    """The hooks get only `environment`. If one refuses, the edits stay staged."""
+    git = git.with_hooks().shielded()._replace(inherits=environment)
+    paths = b"".join(edit.path + b"\0" for edit in edits if not edit.is_only_staged)
+    git.run("update-index", "--add", "--remove", "--replace", "-z", "--stdin", stdin=paths)
+    output = git.attempt("commit", "--quiet", "--cleanup=whitespace", "--file=-", stdin=message.encode())
+    if output.status:
+        said = (output.stdout + output.stderr).decode(errors="replace").strip()[-_HOOK_OUTPUT_CHARACTERS:]
+        raise AccordError(Code.CHECK_FAILED, f"The commit was refused:\n{said}", "Put that right, then finish again.")

@@ -1,0 +1,25 @@
+"""Tell a file that likely holds a secret, before it reaches a commit."""
+
+import re
+
+_NAME = re.compile(
+    r"(?i)(^|/)(\.env(\.(?!example|sample|template|dist|defaults)[^/]+)?|\.netrc|\.pgpass|id_(rsa|dsa|ecdsa|ed25519)"
+    r"|credentials(\.json)?|[^/]+\.(p12|pfx|keystore|jks|tfstate))$"
+)
+_CONTENT = {
+    "a private key": rb"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----",
+    "an AWS key": rb"\b(?:AKIA|ASIA)[0-9A-Z]{16}\b",
+    "a GitHub or GitLab token": rb"\b(?:gh[pousr]_[0-9A-Za-z]{36}|github_pat_\w{40,}|glpat-[\w-]{20})",
+    "an API key": rb"\b(?:sk-(?:ant-|proj-|or-)[\w-]{20,}|sk-[0-9A-Za-z]{32,}|[sr]k_live_\w{20,}|AIza[\w-]{35})",
+    "a Slack or npm token": rb"\b(?:xox[abprs]-[0-9]{6,}[\w-]{10,}|npm_[0-9A-Za-z]{36})",
+}
+
+
+def likely_secret(path: str, content: bytes, committed: bytes | None) -> str | None:
+    """What it looks like, in words that do not repeat it. What the file's `committed` version has is no news."""
+    if committed is None and _NAME.search(path):
+        return "a file of credentials"
+    for kind, pattern in _CONTENT.items():
+        if any(match not in (committed or b"") for match in re.findall(pattern, content)):
+            return kind
+    return None
