@@ -1,19 +1,24 @@
 import asyncio
 import json
 import os
+import re
+import shutil
 import subprocess
 
 import pytest
 from mcp import Client, StdioServerParameters
+from mcp.shared.exceptions import MCPError
 
 from support import ACCORD
 
 
-def session(folder, script, **options):
+def session(folder, script, *arguments, **options):
     """Run a coroutine function with the official client, connected to a real server process."""
 
     async def connect():
-        server = StdioServerParameters(command=ACCORD[0], args=[*ACCORD[1:], "mcp"], cwd=folder, env=dict(os.environ))
+        server = StdioServerParameters(
+            command=ACCORD[0], args=[*ACCORD[1:], "mcp", *arguments], cwd=folder, env=dict(os.environ)
+        )
         async with Client(server, **options) as client:
             return await script(client)
 
@@ -75,7 +80,10 @@ def test_tools_are_described_plainly_and_offer_no_way_around_the_gate(repo):
     listing = json.dumps([tool.model_dump() for tool in tools])
     assert not any(word in listing for word in ("$ref", "override", "dismiss", "unverified", "rerun"))
     for tool in tools:
-        assert tool.annotations.destructive_hint is False
+        assert (
+            tool.annotations.read_only_hint
+            or tool.annotations.destructive_hint is tool.annotations.open_world_hint is False
+        )
         assert all(each["description"] for each in tool.input_schema["properties"].values()), tool.name
     assert not (repo.path / ".git/accord").exists()
 
@@ -123,3 +131,53 @@ def test_an_old_client_is_served_and_the_server_exits_when_stdin_closes(repo):
         assert json.loads(server.stdout.readline())["result"]["protocolVersion"] == "2024-11-05"
         assert server.communicate(timeout=30)[0] == ""
     assert server.returncode == 0
+
+
+@pytest.mark.parametrize(("options", "most_tools", "most_bytes"), [(["--tools=core"], 12, 8000), ([], 99, 40_000)])
+def test_the_list_of_tools_is_small(repo, options, most_tools, most_bytes):
+    async def script(client):
+        return await client.list_tools()
+
+    listing = session(repo.path, script, *options)
+    assert len(listing.tools) <= most_tools
+    assert len(json.dumps(listing.model_dump(by_alias=True, exclude_none=True))) <= most_bytes
+
+
+def test_the_board_needs_no_repository_and_has_resources_and_prompts(tmp_path):
+    async def script(client):
+        project = await call(client, "create_project", goal="Bread {state}", constraints="")
+        await call(client, "submit_plan", project_id=project["id"], tasks=[{"title": "Mix the dough"}])
+        await call(client, "claim_task", task_id=1, agent_id="ada")
+        await call(client, "update_task", task_id=1, agent_id="ada", status=None, notes="")
+        await call(client, "record_decision", project_id=1, decision="Rye", rationale="", agent_id="")
+        uris = [str(each.uri) for each in (await client.list_resources()).resources]
+        uris += [
+            each.uri_template.format(project_id=1)
+            for each in (await client.list_resource_templates()).resource_templates
+        ]
+        read = {uri: json.loads((await client.read_resource(uri)).contents[0].text) for uri in uris}
+        assert (len(read), read["swarm://project/1/status"]["task_counts"]) == (8, {"claimed": 1})
+        with pytest.raises(MCPError, match="no project 9"):
+            await client.read_resource("swarm://project/9/tasks")
+        tools = {tool.name for tool in (await client.list_tools()).tools}
+        for prompt in (await client.list_prompts()).prompts:
+            text = (
+                (await client.get_prompt(prompt.name, {each.name: "1" for each in prompt.arguments}))
+                .messages[0]
+                .content.text
+            )
+            assert set(re.findall(r"[Cc]all (\w+_\w+)", text)) <= tools
+        assert "Mix the dough" in text
+
+    session(tmp_path, script, "--db=board.db")
+
+
+def test_a_store_that_is_deleted_or_migrated_under_the_server_is_noticed(repo):
+    async def script(client):
+        await call(client, "publish_intent", agent_id="ada", summary="First")
+        shutil.rmtree(repo.path / ".git/accord")
+        assert (await call(client, "publish_intent", agent_id="ada", summary="Second"))["intent"]["id"] == "i-1"
+        repo.sql("UPDATE schema_version SET version = 99")
+        return await client.call_tool("list_agents", {})
+
+    assert session(repo.path, script).structured_content["code"] == "UNSUPPORTED_SCHEMA"

@@ -7,7 +7,7 @@ import msgspec
 from accord.operations import Operation
 
 # They are enforced all the same, and cost a model tokens on every request.
-_UNSAID = ("title", "pattern", "maxLength", "minLength", "maxItems", "additionalProperties", "description")
+_UNSAID = "title description additionalProperties pattern minimum maximum minLength maxLength maxItems".split()
 
 
 def input_schema(operation: Operation) -> dict[str, Any]:
@@ -24,8 +24,7 @@ def _flattened(schema: dict[str, Any], definitions: dict[str, Any]) -> dict[str,
     """No `$ref`, and no `null` in a union: leaving a parameter out means the same."""
     flat = {**definitions.get(schema.get("$ref", ""), {}), **schema}
     flat = {key: value for key, value in flat.items() if key not in ("$ref", *_UNSAID)}
-    if flat.get("default") in (None, [], {}):
-        flat.pop("default", None)
+    flat = {key: value for key, value in flat.items() if value or key not in ("default", "required")}
     if "properties" in flat:
         flat["properties"] = {name: _flattened(each, definitions) for name, each in flat["properties"].items()}
     if "items" in flat:

@@ -31,7 +31,7 @@ def _output(result: Data) -> Iterator[str]:
 def _outcome(outcome: Data) -> Iterator[str]:
     for each in outcome["landed"]:
         how = "checks passed" if each["verification"] == "VERIFIED" else styled("UNVERIFIED", "yellow")
-        yield f"{styled('landed', 'green')} {each['branch']} on {outcome['target']} as {each['commit'][:10]} ({how})"
+        yield f"{styled('landed', 'green')} {each['branch']} on {each['target']} as {each['commit'][:10]} ({how})"
         yield from (f"  {note}" for note in each["notes"])
     for each in outcome["queued"]:
         yield f"{styled('queued', 'cyan')} {each['branch']} ({each['changeset_id']})"

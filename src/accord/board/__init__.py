@@ -1,0 +1,1 @@
+"""The team board: projects, tasks, context, decisions, discussions and submissions."""

@@ -1,0 +1,135 @@
+"""Projects, tasks, reviews, context and discussions."""
+
+from collections.abc import Iterator
+
+from accord.interfaces.cli.presenters.layout import Data, counted, indented, outline, table
+from accord.interfaces.cli.terminal import Style, styled
+
+MAX_INDENT = 12
+
+_STYLES: dict[str, Style] = {"done": "green", "cancelled": "dim", "ready": "cyan", "waiting": "dim"}
+
+
+def _state(task: Data) -> str:
+    return ("waiting" if task.get("waits_for") else "ready") if task["status"] == "open" else str(task["status"])
+
+
+def _task(task: Data) -> Iterator[str]:
+    holder = f" ({task['claimed_by']})" if task["claimed_by"] else ""
+    waits = f": {', '.join(task['waits_for'])}" if task.get("waits_for") else ""
+    title = " ".join(task["title"].split())
+    yield f"{task['id']} {title}  {styled(f'{_state(task)}{holder}{waits}', _STYLES.get(_state(task), 'yellow'))}"
+
+
+def _tasks(tasks: list[Data]) -> Iterator[str]:
+    rows = (
+        [
+            each["id"],
+            each["priority"],
+            _state(each),
+            each["claimed_by"],
+            each["title"][:70],
+            ", ".join(each.get("waits_for", ())),
+        ]
+        for each in tasks
+    )
+    return table(["TASK", "P", "STATE", "HOLDER", "TITLE", "BECAUSE"], rows, "No such task.")
+
+
+def _graph(graph: Data) -> Iterator[str]:
+    """Each task under the last one that it waits for."""
+    known = {task["id"] for task in graph["tasks"]}
+    below: dict[int | None, list[Data]] = {}
+    for task in graph["tasks"]:
+        below.setdefault(max(known.intersection(task["depends_on"]), default=None), []).append(task)
+    pending = [(task, 0) for task in reversed(below.get(None, []))]
+    while pending:
+        task, depth = pending.pop()
+        yield f"{'   ' * min(depth - 1, MAX_INDENT)}{'└─ ' if depth else ''}{next(_task(task))}"
+        pending += [(each, depth + 1) for each in reversed(below.get(task["id"], []))]
+    yield f"{len(known)} of {counted(graph['total'], 'task')}."
+
+
+def _plan(plan: Data) -> Iterator[str]:
+    for task in plan["created_tasks"]:
+        after = f"  (after {', '.join(map(str, task['depends_on']))})" if task["depends_on"] else ""
+        yield f"Added task {task['id']}: {task['title']}{after}"
+    for warning in plan["warnings"]:
+        link = warning["suggested_dependency"]
+        yield f"{styled(warning['severity'], 'yellow')} {warning['kind']}: {warning['explanation']}"
+        yield f"  {warning['suggestion']} accord task edit {link['task_id']} --depends-on {link['depends_on']}"
+
+
+def _briefing(briefing: Data) -> Iterator[str]:
+    yield from _task(briefing["task"])
+    yield from indented(briefing["task"]["description"], "  ")
+    goal = {name: briefing["project"][name] for name in ("goal", "constraints")}
+    yield from outline(goal | {name: part for name, part in briefing.items() if name not in ("task", "project")})
+
+
+def _assignment(assignment: Data) -> Iterator[str]:
+    if not assignment["task"]:
+        yield assignment["detail"] or "Every task is finished."
+        return
+    yield from _briefing(assignment["briefing"])
+    if assignment["workspace"]:
+        yield f"Work in {assignment['workspace']['path']}"
+
+
+def _review_queue(pending: list[Data]) -> Iterator[str]:
+    for each in pending:
+        escalated = ", escalated to you" if each["escalated"] else ""
+        yield styled(f"Submission {each['id']} by {each['submitted_by']}{escalated}: {each['task_title']}", "bold")
+        yield from indented(f"{each['content']}\n{each['self_assessment']}", "  | ")
+        yield from (f"  ran {run['command']}: {'passed' if run['passed'] else 'failed'}" for run in each["check_runs"])
+        yield from _code(each["code"]) if each["code"] else ()
+        yield ""
+    yield f"{counted(len(pending), 'submission')} waiting." + (
+        " Approve one: accord review approve ID" if pending else ""
+    )
+
+
+def _code(code: Data) -> Iterator[str]:
+    for check in code["checks"]:
+        yield f"  check {check['name']}: {styled('passed', 'green') if check['passed'] else styled('failed', 'red')}"
+        yield from () if check["passed"] else indented(check["output"], "  | ")
+    for label, name in (("deletes", "deleted"), ("outside its scopes", "outside_scopes")):
+        yield from [f"  {styled(label, 'yellow')}: {', '.join(code[name])}"] if code[name] else ()
+    colours: dict[str, Style] = {"+": "green", "-": "red", "@": "cyan"}
+    yield from (
+        f"  {styled(line, colours[line[0]]) if line[:1] in colours else line}" for line in code["diff"].splitlines()
+    )
+    if code["diff_is_cut"]:
+        yield f"  … the rest: git diff {code['base'][:10]} {code['commit'][:10]}"
+
+
+def _entries(entries: list[Data]) -> Iterator[str]:
+    for entry in entries:
+        labels = " ".join([entry["author"], *(f"#{tag}" for tag in entry["tags"])])
+        yield f"{styled(entry['key'], 'bold')} {styled(labels, 'dim')}"
+        yield from indented(entry["content"], "  | ")
+    if not entries:
+        yield "Nothing was found."
+
+
+def _projects(projects: list[Data]) -> Iterator[str]:
+    rows = ([each["id"], each["status"], each["goal"][:90]] for each in projects)
+    return table(["PROJECT", "STATUS", "GOAL"], rows, 'No project yet. Start one: accord project create "GOAL"')
+
+
+PRESENTERS = {
+    "project create": lambda project: [f"Created project {project['id']}. Add to it: accord task add TITLE"],
+    "project list": _projects,
+    **dict.fromkeys(("project plan", "task add"), _plan),
+    "task list": _tasks,
+    "task graph": _graph,
+    **{f"task {verb}": _task for verb in ("claim", "update", "complete", "edit", "release", "cancel")},
+    "task show": _briefing,
+    "task next": _assignment,
+    "task finish": lambda finish: [finish["message"]],
+    "review submit": lambda submission: [f"Submission {submission['id']} waits for a review."],
+    "review queue": _review_queue,
+    **dict.fromkeys(("review post", "review approve"), lambda each: [f"Task {each['task_id']}: {each['verdict']}."]),
+    "context save": lambda entry: [f"Saved {entry['key']}."],
+    **dict.fromkeys(("context search", "context history"), _entries),
+}

@@ -1,0 +1,173 @@
+"""Give an agent its next task, with a workspace, an intent and a briefing."""
+
+import itertools
+from pathlib import Path
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from accord.board import tasks
+from accord.board.claiming import claim, release
+from accord.board.drafts import role_name
+from accord.board.projects import Project, ProjectId, load_project, speaker
+from accord.board.tasks import ANY_ROLE, DEFAULT_LEASE_SECONDS, Task, TaskId
+from accord.board.upkeep import acting, current_board
+from accord.context import Context
+from accord.coordination.agents import AgentId, LeaseSeconds, find_agent
+from accord.coordination.intents import Intent, IntentStatus, create_intent, live_intents, load_intent, set_status
+from accord.coordination.planning import record_collisions
+from accord.errors import AccordError, Code
+from accord.operations import Name, operation
+from accord.store.database import Store
+from accord.workflows.briefing import DEFAULT_CHARACTERS, Briefing, brief
+from accord.workflows.scheduling import choose_task
+from accord.workspaces import records
+from accord.workspaces.creation import Ready, create_workspace, describe
+
+
+class Assignment(Struct):
+    task: Task | None
+    workspace: Ready | None = None
+    intent_id: str | None = None
+    briefing: Briefing | None = None
+    reason: Literal["wait", "finished"] | None = None
+    detail: str | None = None
+
+
+@operation("task next", tool="next_task")
+def next_task(
+    context: Context,
+    project_id: ProjectId = None,
+    agent_id: AgentId = None,
+    role: Name = ANY_ROLE,
+    lease_seconds: LeaseSeconds = DEFAULT_LEASE_SECONDS,
+) -> Assignment:
+    """Claim the best ready task, or get back the one that you hold.
+
+    Edit only under `workspace.path`, then call finish_work. With no task, `reason` is wait or finished.
+
+    Args:
+        role: Only tasks for this role, or for any.
+    """
+    name, store = speaker(context, agent_id), current_board(context)
+    project = load_project(store, project_id)
+    _look_around(context, project)
+    with acting(context, name) as agent:
+        held = [
+            each
+            for each in tasks.tasks_held_by(store, agent)
+            if each.project_id == project.id and each.status.is_leased
+        ]
+        task = held[0] if held else choose_task(store, project.id, agent, role_name(role))
+        if not task:
+            return _nothing_to_do(store, project)
+        task = _with_intent(store, project, claim(store, task, agent, lease_seconds))
+    try:
+        workspace = _workspace_for(context, task, agent) if context.has_history else None
+    except AccordError:
+        with acting(context, name):
+            release(store, tasks.load_held(store, task.id, agent), agent)
+        raise
+    with acting(context, name):
+        task = _moved_in(store, tasks.load_held(store, task.id, agent), workspace)
+    return Assignment(task, workspace, task.intent_id, brief(store, task))
+
+
+@operation("task show", tool="get_briefing", positional=("task_id",), read_only=True)
+def get_briefing(
+    context: Context, task_id: TaskId, max_characters: Annotated[int, Meta(ge=2000, le=200_000)] = DEFAULT_CHARACTERS
+) -> Briefing:
+    """Get a task's feedback, findings, dependencies, decisions, neighbours and context.
+
+    Args:
+        max_characters: Its size. `left_out` says what did not fit.
+    """
+    store = current_board(context)
+    task = tasks.load_task(store, task_id)
+    if task.scopes or task.workspace or (task.leftovers and task.leftovers.workspace):
+        _refresh(context)
+    return brief(store, task, max_characters)
+
+
+def _look_around(context: Context, project: Project) -> None:
+    """Read the worktrees afresh, if there is anything to compare them with."""
+    has_scopes = (
+        "SELECT 1 FROM tasks WHERE project_id = ? AND status = 'open' AND (scopes != '[]' OR workspace IS NOT NULL)"
+    )
+    if context.store.value(f"{has_scopes} LIMIT 1", project.id):
+        _refresh(context)
+
+
+def _refresh(context: Context) -> None:
+    if context.has_history:
+        from accord.workflows.inspection import Inspection
+
+        Inspection(context).of_all()
+
+
+def _with_intent(store: Store, project: Project, task: Task) -> Task:
+    """In the transaction of the claim, so that the next agent to choose sees these scopes."""
+    if not task.intent_id:
+        plan = Intent(agent_id=str(task.claimed_by), summary=task.title, scopes=task.scopes, task=task.tag)
+        plan.needs_review = project.require_review or task.iteration > 0
+        task.intent_id = create_intent(store, plan).id
+        store.update("tasks", task.id, intent_id=task.intent_id)
+        record_collisions(store, plan, live_intents(store))
+    return task
+
+
+def _workspace_for(context: Context, task: Task, agent: str) -> Ready:
+    slot = records.slot_at(context, Path(task.workspace)) if task.workspace else None
+    if slot and slot.tenancy and slot.tenancy.name.startswith(task.tag) and slot.folder.exists():
+        return describe(context, slot)
+    _recycle_last(context, agent)
+    branches, prefix = context.repository.branches(), context.settings.workspace.branch_prefix
+    for name in itertools.chain([task.tag], (f"{task.tag}-{number}" for number in itertools.count(2))):
+        if prefix + name not in branches and not records.slot_named(context, name):
+            return create_workspace(context, name, context.target(), agent)
+    raise AccordError(Code.INTERNAL_ERROR, "No name is free for a workspace.")
+
+
+def _recycle_last(context: Context, agent: str) -> None:
+    """The agent's last workspace, if its work has landed, is the quickest one to get."""
+    from accord.workspaces.cleanup import clean_up
+
+    known = find_agent(context.store, agent)
+    is_done = "SELECT 1 FROM tasks WHERE claimed_by = ? AND workspace = ? AND status = 'done'"
+    is_busy = any(each.workspace == (known and known.worktree) for each in tasks.tasks_held_by(context.store, agent))
+    if known and known.worktree and not is_busy and context.store.value(is_done, agent, known.worktree):
+        clean_up(context, {}, only=Path(known.worktree))
+
+
+def _moved_in(store: Store, task: Task, workspace: Ready | None) -> Task:
+    intent, agent = load_intent(store, str(task.intent_id)), str(task.claimed_by)
+    if intent.status.precedes(IntentStatus.IN_PROGRESS):
+        set_status(store, intent, IntentStatus.IN_PROGRESS, agent)
+    if workspace:
+        store.execute("UPDATE agents SET worktree = NULL WHERE worktree = ?", workspace.path)  # A folder is used again.
+        store.update("agents", agent, worktree=workspace.path)
+        store.update("intents", intent.id, worktree=workspace.path)
+        store.update("tasks", task.id, workspace=workspace.path)
+    return tasks.load_task(store, task.id)
+
+
+def _nothing_to_do(store: Store, project: Project) -> Assignment:
+    unfinished = "status IN ('open', 'claimed', 'in_progress', 'in_review', 'landing')"
+    counts = store.rows(
+        f"SELECT status, count(*) FROM tasks WHERE project_id = ? AND {unfinished} GROUP BY status", project.id
+    )
+    if not counts:
+        is_planned = load_project(store, project.id).status == "done"
+        return (
+            Assignment(None, reason="finished")
+            if is_planned
+            else Assignment(None, reason="wait", detail="There is no plan yet.")
+        )
+    detail = f"No task is ready for you: {', '.join(f'{count} {status}' for status, count in counts)}."
+    if [status for status, _ in counts] == ["open"]:
+        stuck = tasks.select_tasks(
+            store, "WHERE project_id = ? AND status = 'open' ORDER BY unmet, tasks.id LIMIT 1", project.id
+        )[0]
+        why = ", ".join(stuck.waits_for) or f"it is for the role {stuck.role}"
+        detail += f" Nobody is working. Task {stuck.id} waits because {why}."
+    return Assignment(None, reason="wait", detail=detail)

@@ -1,0 +1,181 @@
+"""End a task: with no code at once, and with code through review and the queue."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from accord.board import tasks
+from accord.board.projects import load_project, speaker
+from accord.board.submissions import pending_submission, review_has_begun
+from accord.board.tasks import Task, TaskId, TaskStatus
+from accord.board.upkeep import acting, current_board
+from accord.context import Context
+from accord.coordination.agents import AgentId, find_agent
+from accord.coordination.changesets import Changeset, latest_changeset
+from accord.coordination.sides import Place, Places
+from accord.errors import AccordError, Code
+from accord.landing import worker
+from accord.landing.admission import Terms, require_means_to_land
+from accord.landing.delivery import Destination
+from accord.landing.gate import Gate
+from accord.operations import Name, Text, operation
+from accord.workflows import review, task_code
+
+
+class Finish(Struct, kw_only=True):
+    next: Literal["done", "review", "queue", "approval", "blocked"]
+    message: str
+    task: Task | None
+    changeset_id: str | None = None
+    submission_id: int | None = None
+
+
+@operation("task complete", tool="complete_task", positional=("task_id", "summary"))
+def complete_task(
+    context: Context, task_id: TaskId, summary: Text, agent_id: AgentId = None, artifacts: list[Name] = []
+) -> Task:
+    """Mark your task done, if it needs no review and has no code that has yet to land.
+
+    Args:
+        summary: What those whose tasks depend on it should know.
+        artifacts: Paths or links that it produced.
+    """
+    name, store = speaker(context, agent_id), current_board(context)
+    task = tasks.load_task(store, task_id)
+    if task.status is TaskStatus.DONE and task.is_held_by(name) and task.summary == summary:
+        return task  # The same request again.
+    task = tasks.load_held(store, task_id, name)
+    if _needs_review(context, task):
+        hint = "Submit it for review, or call finish_work."
+        raise AccordError(Code.APPROVAL_REQUIRED, f"Task {task.id} is done only when a review approves it.", hint)
+    if _has_code(context, task):
+        raise AccordError(Code.INVALID_TRANSITION, f"Task {task.id} has code that has not landed.", "Call finish_work.")
+    with acting(context, name) as agent:
+        return review.close_without_code(
+            store, tasks.load_held(store, task_id, agent), agent, summary=summary, artifacts=artifacts
+        )
+
+
+@operation("task finish", tool="finish_work", positional=("summary",))
+def finish_work(context: Context, summary: Text, agent_id: AgentId = None, task_id: TaskId | None = None) -> Finish:
+    """The only call needed at the end: it commits your edits, and sends them to review or the merge queue.
+
+    If they come back, fix them and call it again.
+
+    Args:
+        summary: The commit message.
+        task_id: If you hold several.
+    """
+    name = speaker(context, agent_id)
+    task = _task_in_hand(context, name, task_id)
+    if task and not task.status.is_leased:
+        return _where_it_stands(context, task)
+    place = task_code.place_of(context, task, name)
+    changeset = (
+        _publish(context, task, place, name, summary) if place else task and task_code.published_code(context, task)
+    )
+    if changeset:
+        return _send_on(context, task, changeset, name, summary)
+    if not task:
+        hint = "Work in a linked worktree or a workspace, and register it if Accord does not run there."
+        raise AccordError(Code.INVALID_INPUT, f"`{name}` holds no task, and has no work of its own to finish.", hint)
+    if _needs_review(context, task):
+        review.submit_for_review(context, task.id, summary, name)
+    else:
+        complete_task(context, task.id, summary, name)
+    return _where_it_stands(context, tasks.load_task(context.store, task.id))
+
+
+def _task_in_hand(context: Context, name: str, task_id: int | None) -> Task | None:
+    store = current_board(context)
+    if task_id is not None:
+        task = tasks.load_task(store, task_id)
+        return task if task.is_held_by(name) else tasks.load_held(store, task_id, name)
+    agent = find_agent(store, name)
+    held = tasks.tasks_held_by(store, agent.id) if agent else []
+    working = [task for task in held if task.status.is_leased]
+    if len(working) > 1:
+        ids = ", ".join(str(task.id) for task in working)
+        raise AccordError(Code.INVALID_INPUT, f"`{name}` holds several tasks: {ids}.", "Say which one is finished.")
+    if not working and agent and agent.worktree:  # If its claim was lost, the work must not land as nobody's.
+        handed_on = "WHERE status NOT IN ('done', 'cancelled') AND (last_holder IS NOT NULL OR left_behind IS NOT NULL)"
+        for task in tasks.select_tasks(store, handed_on):
+            left = task.leftovers
+            if left and (left.agent_id, left.workspace) == (agent.id, agent.worktree):
+                return tasks.load_held(store, task.id, name)
+    return working[0] if working else next(reversed(held), None)
+
+
+def _publish(context: Context, task: Task | None, place: Place, name: str, summary: str) -> Changeset | None:
+    assert place.worktree
+    if place.branch == Places(context).target_of(place):
+        hint = "Work on a branch of your own, such as a workspace from next_task."
+        raise AccordError(
+            Code.FORBIDDEN, f"{place.worktree.path} is on the target branch, where only landings commit.", hint
+        )
+    task_code.commit_work(context, place.worktree, summary.strip())
+    return review.publish_commits(context, task, Places(context).find(str(place.worktree.path)), name, summary)
+
+
+def _send_on(context: Context, task: Task | None, changeset: Changeset, name: str, summary: str) -> Finish:
+    target = Destination(context, changeset.target).read()
+    if task:
+        with acting(context, name) as agent:
+            task = review.attach(context.store, tasks.load_held(context.store, task.id, agent), changeset)
+    unapproved = Gate(context, target).unapproved(changeset, changeset.files)
+    if unapproved and task:
+        review.submit_for_review(context, task.id, summary, name, changeset_id=changeset.id)
+        return _where_it_stands(context, tasks.load_task(context.store, task.id))
+    if unapproved:
+        message = " ".join([unapproved.reason, *unapproved.hints, "Then call this again."])
+        return Finish(next="approval", message=message, task=None, changeset_id=changeset.id)
+    require_means_to_land(context, target, Terms())
+    with acting(context, name) as agent:
+        held = task and tasks.load_held(context.store, task.id, agent)
+        rejection = review.queue_code(context, target, held, changeset, summary)
+    worker.ensure_worker(context)
+    message = " ".join([rejection.reason, *rejection.hints]) if rejection else _MESSAGES["queue"]
+    task = task and tasks.load_task(context.store, task.id)
+    return Finish(next="blocked" if rejection else "queue", message=message, task=task, changeset_id=changeset.id)
+
+
+_MESSAGES = {
+    "done": "The task is done.",
+    "review": "It waits for a review. Take other work meanwhile; the verdict will reach your inbox.",
+    "queue": "It is in the merge queue. Take other work meanwhile; the result will reach your inbox.",
+}
+
+
+def _where_it_stands(context: Context, task: Task) -> Finish:
+    submission = pending_submission(context.store, task.id)
+    changeset = latest_changeset(context.store, task.intent_id) if task.intent_id else None
+    step: Literal["done", "review", "queue"] = (
+        "done" if task.status.is_finished else "review" if submission else "queue"
+    )
+    return Finish(
+        next=step,
+        message=_MESSAGES[step],
+        task=task,
+        changeset_id=changeset.id if changeset else None,
+        submission_id=submission.id if submission else None,
+    )
+
+
+def _needs_review(context: Context, task: Task) -> bool:
+    store = context.store
+    return (
+        load_project(store, task.project_id).require_review
+        or review_has_begun(store, task.id)
+        or context.policy().gate.review
+    )
+
+
+def _has_code(context: Context, task: Task) -> bool:
+    if task_code.published_code(context, task):
+        return True
+    place = task_code.place_of(context, task, str(task.claimed_by)) if task.workspace else None
+    return bool(
+        place
+        and place.worktree
+        and (task_code.edits_in(place.worktree) or task_code.has_unlanded_commits(context, place))
+    )

@@ -1,0 +1,207 @@
+import os
+from pathlib import Path
+
+import pytest
+
+from support import Repo
+
+
+def take(team, agent):
+    assignment = team("task", "next", f"--agent={agent}").data
+    return Repo(Path(assignment["workspace"]["path"])), assignment
+
+
+def finish(team, agent, summary="Did it"):
+    return team("task", "finish", summary, f"--agent={agent}")
+
+
+def land(team):
+    team("queue", "run")
+
+
+@pytest.fixture
+def reviewed(team, repo):
+    repo.commit({"accord.toml": "[gate]\nreview = true\n"})
+    return team
+
+
+def test_a_task_is_done_when_it_has_landed_and_only_then_frees_its_dependants(team, repo):
+    team.plan("Price by size", {"title": "Use the price", "depends_on": [0]})
+    team("agent", "register", "ada", "--model=m-1")
+    workspace, _ = take(team, "ada")
+    workspace.write({"shop.py": "def price(\n    item,\n    size,\n):\n    return size\n"})
+    assert team.act("complete", 1, "ada", "Honestly").error["code"] == "INVALID_TRANSITION"
+    team("queue", "pause")
+    assert (
+        finish(team, "ada", "Price by size\n\nLarge costs more.").data["next"]
+        == finish(team, "ada").data["next"]
+        == "queue"
+    )
+    assert (team.task(1)["status"], team.task(1)["lease_expires_at"]) == ("landing", None)
+    assert team("task", "next", "--agent=bob").data["reason"] == "wait"
+    assert "in the queue" in team("cleanup").data["kept"][0]["reason"]
+    team("queue", "resume")
+    land(team)
+    assert repo.git("log", "-1", "--format=%B").startswith("Price by size\n\nLarge costs more.")
+    second, assignment = take(team, "ada")
+    assert (second.path, "size" in second.read("shop.py")) == (workspace.path, True)
+    (signature,) = assignment["briefing"]["dependency_summaries"][0]["changed_signatures"]
+    assert "def price( item, size, ):" in signature
+    retrospective = team("project", "retrospective").data
+    assert (retrospective["queue"]["landed"], retrospective["models"][0]["model"]) == (1, "m-1")
+
+
+def test_a_returned_change_goes_back_to_its_author_with_the_reason(team):
+    team.plan("Bake")
+    workspace, _ = take(team, "ada")
+    workspace.write({"bad": "1"})
+    finish(team, "ada")
+    land(team)
+    assert (team.task(1)["status"], team.task(1)["claimed_by"]) == ("in_progress", "ada")
+    again, assignment = take(team, "ada")
+    assert (again.path, "check `test` failed" in assignment["briefing"]["returned"]) == (workspace.path, True)
+    workspace.write({"bad": None, "good": "1"})
+    finish(team, "ada")
+    land(team)
+    assert team.task(1)["status"] == "done"
+
+
+def test_the_reviewer_sees_the_commit_and_approval_lands_exactly_that(reviewed, repo):
+    reviewed.plan({"title": "Raise the price", "scopes": ["symbol:price=modify"]})
+    workspace, _ = take(reviewed, "ada")
+    workspace.write({"shop.py": "def price(item, vat=0):\n    return 2\n", "old.txt": None})
+    assert finish(reviewed, "ada").data["next"] == "review"
+    code = reviewed("review", "queue").data[0]["code"]
+    assert (code["deleted"], code["outside_scopes"], code["checks"][0]["passed"]) == (["old.txt"], ["old.txt"], True)
+    assert "+    return 2" in code["diff"]
+    workspace.commit({"smuggled": "1"})
+    reviewed.review(1, "approve", "rev")
+    land(reviewed)
+    assert (reviewed.task(1)["status"], repo.files_on("main")) == ("done", {"accord.toml", "shop.py"})
+
+
+def test_code_that_changes_in_review_or_after_approval_needs_a_new_review(reviewed, repo):
+    reviewed.plan("Bake")
+    workspace, _ = take(reviewed, "ada")
+    reviewed("queue", "pause")
+    for submission in (1, 2):
+        workspace.write({"loaf": f"{submission}"})
+        assert finish(reviewed, "ada").data["submission_id"] == submission
+        if submission == 2:
+            reviewed.review(2, "approve", "rev")
+        workspace.commit({"loaf": "swapped"})
+        workspace.accord("changeset", "publish", "--summary=Swap")
+        assert reviewed.review(submission, "approve", "rev").status == 2
+    reviewed("queue", "resume")
+    land(reviewed)
+    assert (reviewed.task(1)["status"], "loaf" in repo.files_on("main")) == ("in_progress", False)
+
+
+def test_landing_directly_is_no_way_around_a_review_that_has_begun(team):
+    team.plan("Bake")
+    workspace, _ = take(team, "ada")
+    workspace.commit({"loaf": "1"})
+    team.review(team.submit(1, "ada").data["id"], "request_changes", "rev")
+    assert workspace.accord("land").data["rejected"][0]["code"] == "APPROVAL_REQUIRED"
+
+
+def test_a_task_claimed_plainly_is_tied_to_the_worktree_that_finishes_it(team, repo):
+    team.plan("Bake")
+    own = repo.worktree("own")
+    own.accord("task", "claim", 1)
+    own.write({"loaf": "1"})
+    own.accord("task", "finish", "Baked")
+    land(team)
+    assert (team.task(1)["status"], "loaf" in repo.files_on("main")) == ("done", True)
+
+
+def test_finishing_needs_no_task_and_never_commits_on_the_target(team, repo):
+    own = repo.worktree("own")
+    for checkout in (own, repo):
+        checkout.write({f"from-{checkout.path.name}": "1"})
+    assert finish(team, "main").error["code"] == "FORBIDDEN"
+    assert own.accord("task", "finish", "Alone").data["next"] == "queue"
+    land(team)
+    assert {"from-own", "from-main"} & repo.files_on("main") == {"from-own"}
+
+
+def test_a_task_with_no_edit_is_done_at_once(team):
+    team.plan("Think")
+    take(team, "ada")
+    assert finish(team, "ada").data["next"] == "done"
+    assert team("status").data["counts"]["intents"] == 0
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {".env": "MODE=dev"},
+        {"shop.py": "KEY = 'AKIA" + "A" * 16 + "'"},
+        {"a.txt": "-----BEGIN RSA " + "PRIVATE KEY-----"},
+    ],
+)
+def test_a_likely_secret_is_refused_before_it_reaches_the_repository(team, repo, files):
+    team.plan("Bake")
+    workspace, _ = take(team, "ada")
+    workspace.write(files | {".env.example": "MODE="})
+    (name,) = files
+    message = finish(team, "ada").error["message"]
+    assert (name in message, "AKIA" in message, "example" in message) == (True, False, False)
+    assert workspace.git("hash-object", name) not in repo.git("cat-file", "--batch-all-objects", "--batch-check")
+
+
+def test_commit_hooks_run_and_can_refuse(team, repo):
+    hook = repo.path / ".git/hooks/pre-commit"
+    hook.write_text('#!/bin/sh\ntest -z "$MY_TOKEN" && test ! -e untidy || { echo Tidy up; exit 1; }\n')
+    hook.chmod(0o755)
+    team.plan("Bake")
+    workspace, _ = take(team, "ada")
+    workspace.write({"untidy": "1", "loaf": "1"})
+    assert "Tidy up" in finish(team, "ada").error["message"]
+    workspace.write({"untidy": None})
+    assert team("task", "finish", "$(touch x); `y`", "--agent=ada", MY_TOKEN="hush").data["next"] == "queue"
+    land(team)
+    assert repo.git("log", "-1", "--format=%s") == "$(touch x); `y`"
+
+
+def test_an_edit_keeps_a_lease_and_a_lost_claim_keeps_its_work(team, repo):
+    team.plan("Bake")
+    first, _ = take(team, "ada")
+    first.write({"draft": "1"})
+    repo.sql("UPDATE leases SET expires_at = '2001'")
+    assert team.task(1)["claimed_by"] == "ada"
+    for file in (first.path / "draft", Path(first.git("rev-parse", "--absolute-git-dir"), "index")):
+        os.utime(file, (file.stat().st_mtime - 5000,) * 2)
+    repo.sql("UPDATE leases SET expires_at = '2001'")
+    second, assignment = take(team, "bob")
+    left = assignment["briefing"]["previous_holder"]
+    assert (left["workspace"], left["files"], second.path != first.path) == (str(first.path), ["draft"], True)
+    assert finish(team, "ada").error["message"].startswith("Claim lost")
+    assert first.read("draft") == "1"
+
+
+def test_next_task_avoids_an_edit_that_nobody_declared(team, repo):
+    team.plan({"title": "Discounts", "scopes": ["symbol:price=extend"]}, "Paint the door")
+    repo.worktree("rogue").write({"shop.py": "def cost(item):\n    return 1\n"})
+    assert take(team, "ada")[1]["task"]["id"] == 2
+    assert team("task", "show", 1).data["nearby"][0]["agent_id"] == "rogue"
+
+
+def test_a_named_check_runs_on_the_workspace_as_it_is(team):
+    team.plan("Bake")
+    workspace, _ = take(team, "ada")
+    assert team("task", "check", 1, "--check=test").data["passed"]
+    workspace.write({"bad": "1"})
+    assert team("task", "check", 1, "--check=test").status == 1
+
+
+def test_a_failing_target_becomes_one_claimable_task(team, repo):
+    repo.commit({"bad": "1"})
+    for name in ("one", "two"):
+        repo.branch(name, {name: "1"}).accord("land")
+    assert [task["title"] for task in team("task", "list").data] == ["Make check `test` pass on `main`"]
+    workspace, _ = take(team, "ada")
+    workspace.write({"bad": None})
+    finish(team, "ada")
+    land(team)
+    assert [task["status"] for task in team("task", "list").data] == ["done"]
