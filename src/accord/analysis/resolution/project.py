@@ -104,6 +104,7 @@ class Project:
         self.tree = tree
         self._stand_ins = stand_ins or {}
         self._files: dict[str, File | None] = {}
+        self._entries_by_path: dict[str, Entry | None] = {}
         self._answers: dict[Hashable, Any] = {}
 
     def once(self, compute: Callable[..., T], *arguments: Hashable) -> T:
@@ -160,7 +161,9 @@ class Project:
                     yield file
 
     def _entry(self, path: str) -> Entry | None:
-        return self.library.objects.find(self.tree, path)
+        if path not in self._entries_by_path:
+            self._entries_by_path[path] = self.library.objects.find(self.tree, path)
+        return self._entries_by_path[path]
 
     def _entries(self, folder: str) -> dict[str, Entry]:
         entry = self._entry(folder)

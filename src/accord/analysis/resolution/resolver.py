@@ -50,7 +50,7 @@ class Resolver:
 
     def _resolve(self, file: File, reference: Reference, space: Space) -> Outcome:
         if isinstance(reference, Module):
-            namespace = self.language.find_module(self.project, file.path, reference.name)
+            namespace = self.project.once(self.language.find_module, file.path, reference.name)
             return Found(namespace=namespace) if namespace else Missing()
         search = Search(reference.name, reference.space or space, file)
         if isinstance(reference, Member):

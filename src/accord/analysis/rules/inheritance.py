@@ -49,15 +49,19 @@ class _Heir:
         return [
             member
             for member in required
-            if member.definition.name not in free
-            and not any(
-                not self.language.overloads or self.suits(each, member) for each in given[member.definition.name]
-            )
+            if member.definition.name not in free and not self._is_implemented(member, given[member.definition.name])
         ]
+
+    def _is_implemented(self, required: Symbol, namesakes: list[Symbol]) -> bool:
+        return any(
+            not self.language.overloads or self.suits(each, required) for each in _likeliest(namesakes, required)
+        )
 
     def overridden(self, member: Symbol) -> list[Symbol]:
         inherited = [each for ancestor in self.ancestors for each in ancestor.members(member.definition.name)]
-        return inherited if self.language.overloads or self.language.structural else inherited[:1]
+        if self.language.overloads:
+            return _likeliest(inherited, member)
+        return inherited if self.language.structural else inherited[:1]
 
     def suits(self, override: Symbol, inherited: Symbol) -> bool:
         """Whether a caller of the inherited method could call the override."""
@@ -76,9 +80,11 @@ class _Heir:
 def check(own: Use[Subtype], merged: Use[Subtype]) -> Iterator[Break]:
     before, after = _Heir(own), _Heir(merged)
     yield from _unimplemented(before, after)
-    old_members = {_signature(member): member for member in before.type.members()}
+    old_members = {(member.definition.name, *_written_types(member)): member for member in before.type.members()}
     for member in after.type.members():
-        if member.definition.name != CONSTRUCTOR and (old := old_members.get(_signature(member))):
+        if member.definition.name != CONSTRUCTOR and (
+            old := old_members.get((member.definition.name, *_written_types(member)))
+        ):
             yield from _check_override(before, old, after, member)
 
 
@@ -142,8 +148,14 @@ def _is_promise(member: Symbol) -> bool:
     return Trait.REQUIRED in member.definition.traits and not is_record_field
 
 
-def _signature(member: Symbol) -> tuple[str, ...]:
-    return (member.definition.name, *(f"{each.name} {each.written}" for each in member.definition.parameters or ()))
+def _likeliest(overloads: list[Symbol], member: Symbol) -> list[Symbol]:
+    """Those whose parameter types are written as the member's are, if there are any. A visitor has hundreds."""
+    wanted = _written_types(member)
+    return [each for each in overloads if _written_types(each) == wanted] or overloads
+
+
+def _written_types(member: Symbol) -> list[str]:
+    return [parameter.written.partition("<")[0] for parameter in member.definition.parameters or ()]
 
 
 def _takes_rest(parameters: tuple[Parameter, ...]) -> bool:

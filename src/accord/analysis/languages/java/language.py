@@ -1,6 +1,7 @@
 """Java's rules: a package is a folder under each source root, and a class is a file in it."""
 
 import posixpath
+import re
 
 from accord.analysis.expressions import Name, Space, spell
 from accord.analysis.facts import Access, Definition, Facts, Kind
@@ -11,7 +12,7 @@ from accord.analysis.resolution.resolver import Resolver, declared_at_top
 from accord.analysis.resolution.values import Found, Missing, Namespace, Outcome, Symbol, Type
 from accord.analysis.results import Severity
 
-_DECLARES = r"^(?:\w+ +)*(?:class|interface|enum|record) +%s\b"
+_DECLARES = re.compile(r"\n(?:abstract |final )?(?:class|interface|enum|record) +(\w+)")
 _MODULE_DEPTH = 3
 _MARKER_INTERFACES = words("Cloneable Serializable Object")
 
@@ -58,18 +59,7 @@ class Java(Language):
         return Namespace(folders=folders) if folders else None
 
     def find_beside(self, resolver: Resolver, namespace: Namespace, name: str) -> Outcome:
-        project = resolver.project
-        if path := project.first_file(join(folder, f"{name}.java") for folder in namespace.folders):
-            file = project.file(path)
-            return declared_at_top([file], name) if file else None
-        if folders := tuple(filter(project.has_folder, (join(folder, name) for folder in namespace.folders))):
-            return Found(namespace=Namespace(folders=folders))
-        paths = (
-            [path for folder in namespace.folders for path in project.files_in(folder, ".java")]
-            if name[:1].isupper()
-            else []
-        )
-        return declared_at_top(list(project.files_matching(paths, name, _DECLARES)), name)
+        return resolver.project.once(_find_in_package, namespace.folders, name)
 
     def find_ambient(self, resolver: Resolver, file: File, name: Name) -> Outcome:
         if name.space is Space.METHOD or name.name in self.builtins:
@@ -105,6 +95,21 @@ def _erasure(definition: Definition) -> object:
     if definition.parameters is None:
         return definition.kind in (Kind.VARIABLE, Kind.VARIANT)
     return [(parameter.written.partition("<")[0], parameter.passing) for parameter in definition.parameters]
+
+
+def _find_in_package(project: Project, folders: tuple[str, ...], name: str) -> Outcome:
+    if path := project.first_file(join(folder, f"{name}.java") for folder in folders):
+        file = project.file(path)
+        return declared_at_top([file], name) if file else None
+    if subpackages := tuple(filter(project.has_folder, (join(folder, name) for folder in folders))):
+        return Found(namespace=Namespace(folders=subpackages))
+    paths = (project.once(_lodgers, folder).get(name) for folder in folders if name[:1].isupper())
+    return declared_at_top(filter(None, map(project.file, paths)), name)
+
+
+def _lodgers(project: Project, folder: str) -> dict[str, str]:
+    """The file of each class in a folder, since one that is not public may be in the file of another."""
+    return {name: path for path in project.files_in(folder, ".java") for name in _DECLARES.findall(project.text(path))}
 
 
 def _source_roots(project: Project) -> list[str]:
