@@ -63,3 +63,9 @@ def test_an_ignored_path_is_silent(scene):
 
     assert summary(pair.compare(ignore_paths=["gen/"])) == []
     assert pair.footprints(ignore_paths=["gen/"])[0].touches == []
+
+
+def test_a_deletion_is_put_down_to_the_side_that_made_it(scene):
+    [collision] = scene({"a.txt": LINES}, {"a.txt": Append("more")}, {"a.txt": None}).compare().collisions
+
+    assert collision.explanation == "theirs deleted a.txt, and ours changed it."

@@ -127,3 +127,12 @@ def test_a_long_chain_of_calls_keeps_its_type(scene):
     pair = scene(base, {"b.py": ("end(self)", "stop(self)")}, {"use.py": f"import b\nb.B(){'.then()' * 80}.end()"})
 
     assert summary(pair.compare()) == ["broken_reference HIGH B.end"]
+
+
+def test_a_changed_signature_is_given_before_and_after(scene):
+    [collision] = scene(BASE, {"billing.py": ("(amount)", "(amount, currency)")}, CALL).compare().collisions
+
+    assert collision.explanation == (
+        "ours changed `charge(amount)` to `charge(amount, currency)`, in billing.py. "
+        "New code in theirs does not pass `currency`."
+    )

@@ -30,6 +30,7 @@ def describe(view: View, cause: Edit, uses: list[tuple[BrokenUse, Severity]]) ->
     user, changer = view.survey.side.name, view.other.side.name
     account = _account(view, cause, worst)
     source = view.other.project.source(account.path)
+    text = source.excerpt(account.line) if source else ""
     places = _use_locations(user, [use for use, _ in uses])
     return Collision(
         kind=worst.problem.kind,
@@ -39,17 +40,7 @@ def describe(view: View, cause: Edit, uses: list[tuple[BrokenUse, Severity]]) ->
         path=cause.path,
         explanation=f"{changer} {account.deed}. New code in {user} {worst.problem.complaint}.",
         suggestion=f"In {user}, {account.remedy}; or have {changer} keep the old form working until both have landed.",
-        locations=[
-            Location(
-                changer,
-                account.path,
-                account.line,
-                "change",
-                source.excerpt(account.line) if source else "",
-                account.note,
-            ),
-            *_capped(places),
-        ],
+        locations=[Location(changer, account.path, account.line, "change", text, account.note), *_capped(places)],
         evidence={"changed_by": changer, "used_by": user, "uses": len(places), **account.evidence},
     )
 
@@ -77,10 +68,26 @@ def _account(view: View, cause: Edit, use: BrokenUse) -> _Account:
             cause.line,
             {"change": "add"},
         )
-    remedy = f"adapt to the new form of {label}"
+    deed = f"changed {_signatures(cause, use) or label}, in {cause.path}"
     return _Account(
-        f"changed {label}, in {cause.path}", "changed here", remedy, cause.path, cause.line, {"change": "reshape"}
+        deed, "changed here", f"adapt to the new form of {label}", cause.path, cause.line, {"change": "reshape"}
     )
+
+
+def _signatures(cause: Edit, use: BrokenUse) -> str | None:
+    """The parameters before and after, if they are what changed."""
+    versions = [
+        each
+        for each in use.problem.culprits
+        if each.qualified == cause.qualified and each.definition.parameters is not None
+    ]
+    lists = [
+        ", ".join(each.name or each.written for each in version.definition.parameters or ()) for version in versions
+    ]
+    if len(lists) != 2 or lists[0] == lists[1]:
+        return None
+    new, old = lists
+    return f"`{_label(cause)}({old})` to `{_label(cause)}({new})`"
 
 
 def _departure(view: View, cause: Edit, use: BrokenUse) -> _Account:
@@ -102,7 +109,7 @@ def _succession(cause: Edit, successor: Edit) -> _Account:
     if old == new:
         deed, note, change = f"moved `{old}` from {cause.path} to {place}", "moved here", "move"
     else:
-        deed, note, change = f"made a rename: `{old}` is now `{new}`, in {place}", "renamed here", "rename"
+        deed, note, change = f"changed a name: `{old}` is now `{new}`, in {place}", "renamed here", "rename"
     remedy = f"use `{new}`" + (f" from {successor.path}" if successor.path != cause.path else "")
     return _Account(deed, note, remedy, successor.path, successor.line, {"change": change, **evidence})
 

@@ -7,33 +7,35 @@ from accord.analysis.source import Alignment, Source
 from accord.git.merge import Conflict
 from accord.paths import is_changelog, is_lock_file
 
+# `one` is the side that has no file at the path, if either has none.
 _EXPLANATIONS = {
-    "contents": "{0} and {1} both changed the same lines of {path}.",
-    "binary": "{0} and {1} both changed {path}, which is binary.",
-    "modify/delete": "One of {0} and {1} deleted {path}, and the other changed it.",
-    "rename/delete": "One of {0} and {1} deleted {path}, and the other moved it.",
-    "rename/rename": "{0} and {1} moved one file to different places, one of them {path}.",
-    "file/directory": "One of {0} and {1} has a file at {path}, and the other a folder.",
-    "directory rename suggested": "One of {0} and {1} moved a folder while the other added {path} to it.",
+    "contents": "{one} and {other} both changed the same lines of {path}.",
+    "add/add": "{one} and {other} both added {path}, with different contents.",
+    "binary": "{one} and {other} both changed {path}, which is binary.",
+    "modify/delete": "{one} deleted {path}, and {other} changed it.",
+    "rename/delete": "{one} deleted the file that {other} moved to {path}.",
+    "rename/rename": "{one} and {other} moved one file to different places, and {path} is involved.",
+    "file/directory": "{one} has a folder at {path}, where {other} has a file.",
+    "directory rename suggested": "{one} moved a folder, and {other} added a file to it that may now belong at {path}.",
 }
+_OTHER_CONFLICT = "Git cannot merge what {one} and {other} did to {path} ({kind})."
 
 
 def describe_conflict(conflict: Conflict, sides: tuple[Survey, Survey], merged: Source | None) -> Collision:
-    names = [survey.side.name for survey in sides]
     path = _reported_path(conflict, sides)
-    template = _EXPLANATIONS.get(conflict.kind, "Git cannot merge what {0} and {1} did to {path} ({kind}).")
-    if conflict.kind == "contents" and not conflict.base:
-        template = "{0} and {1} both added {path}, with different contents."
+    kind = "add/add" if conflict.kind == "contents" and not conflict.base else conflict.kind
+    one, other = sorted(sides, key=lambda survey: survey.project.has_file(_own_path(conflict, path, survey)))
+    template = _EXPLANATIONS.get(kind, _OTHER_CONFLICT)
     return Collision(
         kind="merge_conflict",
         severity=Severity.LOW if is_lock_file(path) or is_changelog(path) else Severity.HIGH,
         key=f"merge_conflict:{path}",
         symbol=None,
         path=path,
-        explanation=template.format(*names, path=path, kind=conflict.kind),
+        explanation=template.format(one=one.side.name, other=other.side.name, path=path, kind=kind),
         suggestion=_suggestion(path),
         locations=[_location(conflict, path, survey, half, merged) for half, survey in enumerate(sides)],
-        evidence={"conflict": conflict.kind, "hunks": len(conflict_lines(merged, 0)) if merged else 0},
+        evidence={"conflict": kind, "hunks": len(conflict_lines(merged, 0)) if merged else 0},
     )
 
 
@@ -56,7 +58,7 @@ def _suggestion(path: str) -> str:
 def _location(conflict: Conflict, path: str, survey: Survey, half: int, merged: Source | None) -> Location:
     name = survey.side.name
     own_path = _own_path(conflict, path, survey)
-    source = survey.base.library.source(survey.library.objects.find(survey.side.commit, own_path))
+    source = survey.library.source(survey.library.objects.find(survey.side.commit, own_path))
     if not source:
         change = survey.files[own_path].change if own_path in survey.files else None
         return Location(name, own_path, 1, note="deleted here" if change and not change.new else "changed here")

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections import Counter
+from functools import partial
 
 from msgspec import Struct
 from tree_sitter import Node
@@ -45,11 +46,12 @@ def find_delta(
     old_content, new_content = (source.content if source else b"" for source in (old, new))
     old_root, new_root = language.reader.parse(grammar, old_content), language.reader.parse(grammar, new_content)
     errors = _new_errors(old_root, new_root)
-    if errors and _CONFLICT_MARKER.search(new_content):
-        return Delta(objection="it holds conflict markers", half_written=True)
+    line = errors[0].start_point.row + 1 if errors else None
     # A new file has no earlier facts to fall back on, so what parses of it is better than nothing.
     if errors and (old or not all(map(_is_slight, errors))):
-        return Delta(objection=f"it does not parse, from line {errors[0].start_point.row + 1}", half_written=True)
+        has_markers = _CONFLICT_MARKER.search(new_content)
+        objection = "it holds conflict markers" if has_markers else f"it does not parse, from line {line}"
+        return Delta(objection=objection, half_written=True)
     # A file that has moved sees other modules from where it is now, so nothing in it counts as unchanged.
     old_same, new_same = unchanged_units(language.reader, old_root, new_root) if len(set(paths)) == 1 else ([], [])
     try:
@@ -57,18 +59,20 @@ def find_delta(
         after = _read_changes(language, grammar, paths[1], new, new_root, new_same)
     except RecursionError:
         return Delta(objection="nested too deeply")
-    delta = Delta(find_edits(before, after), unchanged=_spans(new_same), was_read=True)
-    if before and after and before.folder != after.folder:
-        shared = (
-            each for each in before.facts.definitions() if language.shared_namespace(before.path, before.facts, each)
-        )
-        delta.relocated = frozenset(definition.name for definition in shared)
-    if errors:
-        delta.objection = f"line {errors[0].start_point.row + 1} does not parse; the rest was analysed"
+    delta = _between(before, _spans(old_same), after, _spans(new_same))
+    delta.objection = f"line {line} does not parse; the rest was analysed" if errors else None
+    return delta
+
+
+def _between(before: File | None, old_same: list[Span], after: File | None, new_same: list[Span]) -> Delta:
+    delta = Delta(find_edits(before, after), unchanged=new_same, was_read=True)
     if after:
-        sites = _changed_sites(after, delta.unchanged)
+        sites = _changed_sites(after, new_same)
         delta.mentioned = frozenset(Mentions(after.facts).of(*sites))
-        delta.uses = find_new_uses(before, _changed_sites(before, _spans(old_same)), after, sites)
+        delta.uses = find_new_uses(before, _changed_sites(before, old_same), after, sites)
+    if before and after and before.folder != after.folder:
+        namespace = partial(before.language.shared_namespace, before.path, before.facts)
+        delta.relocated = frozenset(each.name for each in before.facts.definitions() if namespace(each))
     return delta
 
 
@@ -98,4 +102,6 @@ def _new_errors(old_root: Node, new_root: Node) -> list[Node]:
 def _is_slight(error: Node) -> bool:
     """Whether it is confined to a line, and so cannot have hidden or swallowed anything else."""
     text = error.type.encode() if error.is_missing else error.text or b""
-    return b"\n" not in text and all(text.count(pair[0]) == text.count(pair[1]) for pair in (b"()", b"[]", b"{}"))
+    return not re.search(rb"\n|<<<|>>>|===", text) and all(
+        text.count(pair[0]) == text.count(pair[1]) for pair in (b"()", b"[]", b"{}")
+    )

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from typing import ClassVar
 
 from accord.analysis.expressions import Name, last_name
 from accord.analysis.facts import Definition, Facts, Kind, Layer
@@ -38,7 +39,7 @@ class Go(Language):
     containers = words("[] map chan")
     top_types = words("any")
     null_types = words("nil")
-    families = {  # noqa: RUF012
+    families: ClassVar = {
         **{name: f"number {name}" for name in _NUMBERS},
         **{name: name for name in ("string", "bool", "[]", "map", "*", "chan", "()", "nil")},
         **{f"literal {name}": name for name in ("number", "string", "bool")},

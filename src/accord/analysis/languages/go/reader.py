@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import ClassVar
 
 from msgspec.structs import replace
 from tree_sitter import Node
@@ -32,7 +33,7 @@ class GoReader(Reader):
         }
     )
     WRAPPERS = frozenset({"parenthesized_expression", "parenthesized_type", "literal_element"})
-    LITERALS = {  # noqa: RUF012
+    LITERALS: ClassVar = {
         **dict.fromkeys(("int_literal", "float_literal", "rune_literal"), "literal number"),
         **dict.fromkeys(("interpreted_string_literal", "raw_string_literal"), "literal string"),
         **dict.fromkeys(("true", "false"), "literal bool"),

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from typing import ClassVar
 
 from accord.analysis.expressions import Name, Space, spell
 from accord.analysis.facts import Access, Definition, Facts, Kind
@@ -40,7 +41,7 @@ class Java(Language):
     element_methods = words("get next getFirst getLast pop peek poll")
     top_types = words("Object")
     null_types = words("null")
-    families = {  # noqa: RUF012
+    families: ClassVar = {
         **dict.fromkeys(
             words("byte short int long float double char Byte Short Integer Long Float Double Character"), "number"
         ),

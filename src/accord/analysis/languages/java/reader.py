@@ -1,6 +1,6 @@
 """Facts from Java's syntax."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 from tree_sitter import Node
 
@@ -33,7 +33,7 @@ class JavaReader(Reader):
         {"module_declaration", "break_statement", "continue_statement", "line_comment", "block_comment"}
     )
     WRAPPERS = frozenset({"parenthesized_expression"})
-    LITERALS = {  # noqa: RUF012
+    LITERALS: ClassVar = {
         **dict.fromkeys(("decimal_integer_literal", "hex_integer_literal"), "int"),
         **dict.fromkeys(("true", "false"), "boolean"),
         "decimal_floating_point_literal": "double",

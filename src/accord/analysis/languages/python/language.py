@@ -4,6 +4,7 @@ import builtins
 import posixpath
 import sys
 from collections.abc import Iterator
+from typing import ClassVar
 
 from accord.analysis.expressions import Name, Space, spell
 from accord.analysis.facts import CONSTRUCTOR, Definition, Kind
@@ -33,7 +34,7 @@ class Python(Language):
     boxes = words("Awaitable Future Task")
     top_types = words("Any object")
     null_types = words("None")
-    families = {  # noqa: RUF012
+    families: ClassVar = {
         **dict.fromkeys(("int", "float", "bool", "complex"), "number"),
         **dict.fromkeys(("list", "List"), "list"),
         **dict.fromkeys(("dict", "Dict"), "dict"),

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from typing import ClassVar
 
 from tree_sitter import Node
 
@@ -52,7 +53,7 @@ class PythonReader(ExpressionReader):
     LINKS = frozenset({"import_statement", "import_from_statement"})
     IGNORED = frozenset({"future_import_statement", "nonlocal_statement"})
     WRAPPERS = frozenset({"parenthesized_expression"})
-    LITERALS = {  # noqa: RUF012
+    LITERALS: ClassVar = {
         "string": "str",
         "concatenated_string": "str",
         "integer": "int",

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from typing import ClassVar
 
 from accord.analysis.expressions import Name, Space, last_name, spell
 from accord.analysis.facts import WILDCARD, Access, Definition, Facts, Kind, Layer, Scope
@@ -58,13 +59,13 @@ class Rust(Language):
         as_mut as_ref borrow borrow_mut clone cloned copied into_iter iter iter_mut lock map_err ok ok_or ok_or_else
         to_owned
     """)
-    families = {  # noqa: RUF012
+    families: ClassVar = {
         **{name: f"integer {name}" for name in _INTEGERS},
         **{name: f"float {name}" for name in ("f32", "f64")},
         **{name: name for name in words("bool char String Vec Option HashMap BTreeMap HashSet ()")},
         **{f"literal {name}": name for name in ("integer", "float")},
     }
-    foreign_traits = {  # noqa: RUF012
+    foreign_traits: ClassVar = {
         "BufRead": words("read_line read_until fill_buf"),
         "FromStr": words("from_str"),
         "Read": words("read_exact read_to_end read_to_string"),

@@ -1,7 +1,7 @@
 """Facts from Rust's items."""
 
 import re
-from typing import Any
+from typing import Any, ClassVar
 
 from tree_sitter import Node
 
@@ -31,8 +31,8 @@ class RustReader(ExpressionReader):
         }
     )
     WRAPPERS = frozenset({"parenthesized_expression", "bracketed_type"})
-    LITERALS = {"boolean_literal": "bool"}  # noqa: RUF012
-    GAPS = {rb"\b(try|str)(?=![(\[])": b"mac"}  # noqa: RUF012
+    LITERALS: ClassVar = {"boolean_literal": "bool"}
+    GAPS: ClassVar = {rb"\b(try|str)(?=![(\[])": b"mac"}
 
     def _attributes(self, node: Node) -> str:
         texts, sibling = [], node.prev_named_sibling

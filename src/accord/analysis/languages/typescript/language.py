@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import ClassVar
 
 from accord.analysis.expressions import Name
 from accord.analysis.facts import Access, Kind, Layer, Trait
@@ -48,7 +49,7 @@ class TypeScript(Language):
     boxes = words("Promise PromiseLike")
     top_types = words("any unknown")
     null_types = words("null undefined void")
-    families = {  # noqa: RUF012
+    families: ClassVar = {
         **{
             name: name
             for name in ("string", "number", "boolean", "bigint", "[]", "Promise", "Map", "Set", "Date", "RegExp")

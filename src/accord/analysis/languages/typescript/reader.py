@@ -1,6 +1,7 @@
 """Facts from the statements and expressions of TypeScript and JavaScript."""
 
 import re
+from typing import ClassVar
 
 from tree_sitter import Node
 
@@ -32,8 +33,8 @@ class TypeScriptReader(ImportReader):
             "jsx_expression",
         }
     )
-    LITERALS = {"template_string": "string", "number": "number", "true": "boolean", "false": "boolean"}  # noqa: RUF012
-    GAPS = {  # noqa: RUF012
+    LITERALS: ClassVar = {"template_string": "string", "number": "number", "true": "boolean", "false": "boolean"}
+    GAPS: ClassVar = {
         # A generic call signature that follows another with no semicolon between them.
         rb"(?<=[^=(,{;|&:?]\n)(?<!=>\n)[ \t]+(?=<(\r?\n|(const )?[A-Z]\w*( extends|,| =|>\()))": b";",
         # `export type *`, auto-accessors, and the variance of a type parameter.
