@@ -294,5 +294,15 @@ CASES = [
         main("from shop import old\nold.add_up([])"),
         "signature_mismatch HIGH total",
     ),
+    Case(
+        "a dataclass field that a method also assigns",
+        {
+            BILLING: (
+                "paid: bool = False",
+                "paid: bool = False\n\n    def __post_init__(self):\n        self.number = int(self.number)",
+            )
+        },
+        main("billing.Invoice(number=1)"),
+    ),
 ]
 UNSEEN_BY_THE_ORACLE = {"a removed fixture", "a receiver from a fixture", "a function defined twice"}

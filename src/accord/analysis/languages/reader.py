@@ -22,7 +22,7 @@ from accord.analysis.expressions import (
     Space,
     Subtype,
 )
-from accord.analysis.facts import Definition, Facts, Kind, Layer, Parameter, Scope
+from accord.analysis.facts import Definition, Facts, Kind, Layer, Parameter, Scope, Trait
 from accord.syntax import Grammar
 
 _DISCARDING_STATEMENTS = ("expression_statement", "defer_statement", "go_statement")
@@ -73,6 +73,10 @@ def descendants(node: Node | None) -> Iterator[Node]:
     while pending:
         yield (current := pending.pop())
         pending.extend(current.named_children)
+
+
+def traits_that_hold(conditions: dict[Trait, bool]) -> frozenset[Trait]:
+    return frozenset(trait for trait, holds in conditions.items() if holds)
 
 
 def syntax_errors(root: Node) -> list[Node]:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from msgspec.structs import replace
 
 from accord.analysis.expressions import Argument, Call, Record, Space
-from accord.analysis.facts import CALL, CONSTRUCTOR, Kind, Layer, Parameter, Passing, Trait
+from accord.analysis.facts import CALL, CONSTRUCTOR, Definition, Kind, Layer, Parameter, Passing, Trait
 from accord.analysis.resolution.values import Found, Functions, Object, Symbol, Type, Value
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ _BY_KEYWORD = (Passing.KEYWORD, Passing.EITHER)
 
 
 class Fault(NamedTuple):
-    """`complaint` completes the sentence "The call ..."."""
+    """`complaint` completes the sentence "New code ..."."""
 
     complaint: str
     missing: tuple[Parameter, ...] = ()
@@ -44,14 +44,13 @@ def _constructors(resolver: Resolver, constructed: Type) -> Functions | None:
         return None
     if symbol.definition.parameters is not None:
         return Functions((symbol,))
-    for ancestor in (
-        resolver.hierarchy.lineage(constructed) if resolver.language.inherits_constructors else [constructed]
-    ):
+    lineage = resolver.hierarchy.lineage(constructed) if resolver.language.inherits_constructors else [constructed]
+    for ancestor in lineage:
         if declared := ancestor.members(CONSTRUCTOR):
             return Functions(tuple(declared), Object(constructed))
         if ancestor.symbol and Trait.RECORD in ancestor.symbol.definition.traits:
             return Functions((_with_parameters(ancestor.symbol, _field_parameters(resolver, ancestor)),))
-        if not ancestor.file and resolver.language.may_inherit(ancestor, CONSTRUCTOR):
+        if ancestor.members("__new__") or (not ancestor.file and resolver.language.may_inherit(ancestor, CONSTRUCTOR)):
             return None
     is_plain = resolver.language.has_subclasses and not symbol.definition.decorators
     return Functions((_with_parameters(symbol, ()),)) if is_plain and constructed.kind is Kind.CLASS else None
@@ -63,21 +62,23 @@ def _with_parameters(symbol: Symbol, parameters: tuple[Parameter, ...]) -> Symbo
 
 def _field_parameters(resolver: Resolver, record: Type) -> tuple[Parameter, ...]:
     """The parameters of a generated constructor: the annotated fields, those of base classes first."""
-    parameters = []
-    for name, member in resolver.hierarchy.members(record).items():
-        field = member.definition
-        if (
-            field.kind is Kind.VARIABLE
-            and field.written
-            and not field.traits & {Trait.STATIC, Trait.ASSIGNED, Trait.PROPERTY}
-        ):
-            declared = field.type if member.file is record.file else None  # It is read in the record's file.
-            parameters.append(
-                Parameter(name, declared, field.written, Trait.REQUIRED not in field.traits, Passing.EITHER)
-            )
+    members = (member for ancestor in reversed(resolver.hierarchy.lineage(record)) for member in ancestor.members())
+    fields = {member.definition.name: member for member in members if _is_record_field(member.definition)}
+    parameters = [_as_parameter(member, record) for member in fields.values()]
     if resolver.hierarchy.doubts(record, CONSTRUCTOR):
         parameters.append(Parameter("fields", optional=True, passing=Passing.KEYWORD_REST))
     return tuple(parameters)
+
+
+def _is_record_field(member: Definition) -> bool:
+    is_plain = not member.traits & {Trait.STATIC, Trait.ASSIGNED, Trait.PROPERTY}
+    return member.kind is Kind.VARIABLE and bool(member.written) and is_plain
+
+
+def _as_parameter(member: Symbol, record: Type) -> Parameter:
+    field = member.definition
+    declared = field.type if member.file is record.file else None  # It will be evaluated in the record's file.
+    return Parameter(field.name, declared, field.written, Trait.REQUIRED not in field.traits, Passing.EITHER)
 
 
 def bind(function: Symbol, call: Call, through: Functions) -> Iterator[tuple[Argument, Parameter | None]]:
@@ -87,8 +88,9 @@ def bind(function: Symbol, call: Call, through: Functions) -> Iterator[tuple[Arg
     named = {each.name: each for each in parameters if each.passing in _BY_KEYWORD}
     rests = {each.passing: each for each in parameters}
     passes_receiver = Trait.RECEIVER in function.definition.traits and isinstance(through.receiver, Type)
+    has_plain_first = bool(call.arguments) and not call.arguments[0].spread
     after_spread = False
-    for argument in call.arguments[passes_receiver and not (call.arguments and call.arguments[0].spread) :]:
+    for argument in call.arguments[1:] if passes_receiver and has_plain_first else call.arguments:
         after_spread |= argument.spread
         if argument.keyword and not argument.spread:
             yield argument, named.get(argument.keyword) or rests.get(Passing.KEYWORD_REST)

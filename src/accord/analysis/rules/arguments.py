@@ -29,10 +29,11 @@ def check(own: Use[Call], merged: Use[Call]) -> Iterator[Break]:
 def _nearest(old: Symbol, after: Functions) -> Symbol:
     """The overload that is most like the one that the call used to mean."""
     names = {parameter.name for parameter in old.definition.parameters or ()}
-    return max(after.symbols, key=lambda new: -len(names ^ {each.name for each in new.definition.parameters or ()}))
+    return min(after.symbols, key=lambda new: len(names ^ {each.name for each in new.definition.parameters or ()}))
 
 
 def fault_severity(merged: Use[Call], old: Symbol, new: Symbol, fault: Fault) -> Severity:
+    """JavaScript runs a call with any arguments, so there it takes more to prove that one is broken."""
     if not merged.file.language.tolerates_arity(merged.file.path):
         return Severity.HIGH
     old_names, new_names = ([each.name for each in symbol.definition.parameters or ()] for symbol in (old, new))
@@ -64,8 +65,6 @@ def _results(merged: Use[Call], old: Symbol, new: Symbol) -> Iterator[Break]:
 
 def _result_count(function: Symbol) -> int:
     result = function.definition.type
-    return (
-        len(result.arguments)
-        if isinstance(result, Builtin) and result.name == "()"
-        else int(bool(function.definition.written))
-    )
+    if isinstance(result, Builtin) and result.name == "()":
+        return len(result.arguments)
+    return 1 if function.definition.written else 0

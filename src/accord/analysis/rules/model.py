@@ -48,7 +48,7 @@ class Break:
     kind: Literal["broken_reference", "signature_mismatch", "duplicate_definition"]
     severity: Severity | None  # None: it stands only if the other side has rid the whole project of the name.
     subject: str  # What the site refers to.
-    complaint: str  # Completes the sentence "The new code ...".
+    complaint: str  # Completes the sentence "New code ...".
     culprits: tuple[Symbol, ...] = ()
     paths: tuple[str, ...] = ()  # Files whose departure may be the cause.
 

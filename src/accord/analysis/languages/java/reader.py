@@ -18,7 +18,16 @@ from accord.analysis.facts import (
     Passing,
     Trait,
 )
-from accord.analysis.languages.reader import Reader, child_of_type, descendants, field, first_part, parts, reads
+from accord.analysis.languages.reader import (
+    Reader,
+    child_of_type,
+    descendants,
+    field,
+    first_part,
+    parts,
+    reads,
+    traits_that_hold,
+)
 
 _ACCESS = {"public": Access.PUBLIC, "protected": Access.PROTECTED, "private": Access.PRIVATE}
 _INTERFACES = ("interface_declaration", "annotation_type_declaration")
@@ -134,7 +143,7 @@ class JavaReader(Reader):
         # An annotation on a class may have a processor write its constructors.
         decorators = annotations if node.type in _CLASSES else ()
         return {
-            "traits": frozenset(trait for trait, holds in traits.items() if holds),
+            "traits": traits_that_hold(traits),
             "access": access,
             "decorators": decorators,
         }

@@ -21,7 +21,7 @@ from accord.analysis.facts import (
     Trait,
 )
 from accord.analysis.languages.python.expressions import ExpressionReader
-from accord.analysis.languages.reader import child_of_type, field, first_part, parts, reads
+from accord.analysis.languages.reader import child_of_type, field, first_part, parts, reads, traits_that_hold
 
 _SPECIAL_METHODS = {"__init__": CONSTRUCTOR, "__call__": CALL}
 _SEQUENCE_TARGETS = ("pattern_list", "tuple_pattern", "list_pattern", "tuple", "list", "expression_list")
@@ -124,9 +124,8 @@ class PythonReader(ExpressionReader):
         owner = self.define(field(node, "name") or node, kind, node, traits=traits, decorators=decorators)
         generics = [each for base in bases if isinstance(base, ex.Generic) for each in base.arguments]
         type_parameters = [self.text(each) for each in parts(field(node, "type_parameters"))]
-        with self.inside(
-            self.open_class(owner, bases, type_parameters or list(dict.fromkeys(map(ex.spell, generics))))
-        ):
+        type_parameters = type_parameters or list(dict.fromkeys(map(ex.spell, generics)))
+        with self.inside(self.open_class(owner, bases, type_parameters)):
             self.visit(field(node, "body"))
             if any(name.endswith(("Enum", "Flag")) for name in names):
                 for member in self.scope.members():
@@ -138,20 +137,14 @@ class PythonReader(ExpressionReader):
         name_node = field(node, "name") or node
         name, is_method = self.text(name_node), self.scope.layer is Layer.CLASS
         self.scope.is_dynamic |= name in ("__getattr__", "__getattribute__")
-        traits = {_TRAIT_BY_DECORATOR[each] for each in decorators if each in _TRAIT_BY_DECORATOR}
-        if is_method and Trait.STATIC not in traits and name not in ("__new__", "__init_subclass__"):
-            traits.add(Trait.RECEIVER)
-        if node.children[0].type == "async" and not any("contextmanager" in each for each in decorators):
-            traits.add(Trait.ASYNC)
-        if f"super().{name}(" in self.text(node) and name != "__init__":
-            traits.add(Trait.OVERRIDE)
-        is_property = is_method and any(each.endswith(("property", "setter", "deleter")) for each in decorators)
+        traits = self._function_traits(node, name, decorators)
+        is_property = Trait.PROPERTY in traits
         owner = self.define(
             name_node,
             Kind.VARIABLE if is_property else Kind.FUNCTION,
             node,
             _SPECIAL_METHODS.get(name, name) if is_method else name,
-            traits=self._placement(node) | traits | ({Trait.PROPERTY} if is_property else set()),
+            traits=traits,
             decorators=decorators,
             **self.declared_type(field(node, "return_type")),
         )
@@ -160,6 +153,17 @@ class PythonReader(ExpressionReader):
         self._read_function(node, owner, ex.Body(self.current) if takes_receiver else None, fixtures)
         if is_property:
             owner.parameters = None
+
+    def _function_traits(self, node: Node, name: str, decorators: tuple[str, ...]) -> frozenset[Trait]:
+        declared = {_TRAIT_BY_DECORATOR[each] for each in decorators if each in _TRAIT_BY_DECORATOR}
+        is_method = self.scope.layer is Layer.CLASS
+        implied = {
+            Trait.RECEIVER: is_method and Trait.STATIC not in declared and name not in ("__new__", "__init_subclass__"),
+            Trait.ASYNC: node.children[0].type == "async" and not any("contextmanager" in each for each in decorators),
+            Trait.OVERRIDE: name != "__init__" and f"super().{name}(" in self.text(node),
+            Trait.PROPERTY: is_method and any(each.endswith(("property", "setter", "deleter")) for each in decorators),
+        }
+        return self._placement(node) | declared | traits_that_hold(implied)
 
     @reads("lambda")
     def _lambda(self, node: Node) -> None:

@@ -8,7 +8,7 @@ from tree_sitter import Node
 from accord.analysis import expressions as ex
 from accord.analysis.expressions import Expr, Space
 from accord.analysis.facts import WILDCARD, Access, Definition, Kind, Layer, Parameter, Trait
-from accord.analysis.languages.reader import child_of_type, field, first_part, parts, reads
+from accord.analysis.languages.reader import child_of_type, field, first_part, parts, reads, traits_that_hold
 from accord.analysis.languages.rust.expressions import ExpressionReader
 
 _PATH_ATTRIBUTE = re.compile(r'#\[path\s*=\s*"([^"]+)"')
@@ -241,7 +241,7 @@ class RustReader(ExpressionReader):
             Trait.REQUIRED: node.type == "function_signature_item",
             Trait.ASYNC: "async" in self.text(child_of_type(node, "function_modifiers")),
         }
-        owner = self._item(node, Kind.FUNCTION, *(trait for trait, holds in traits.items() if holds))
+        owner = self._item(node, Kind.FUNCTION, *traits_that_hold(traits))
         with self.function(owner):
             self._generics(node)
             if receiver:

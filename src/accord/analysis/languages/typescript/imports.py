@@ -6,10 +6,10 @@ from accord.analysis import expressions as ex
 from accord.analysis.expressions import Expr
 from accord.analysis.facts import REPEATABLE, WHOLE_MODULE, WILDCARD, Facts, Kind, Layer
 from accord.analysis.languages.reader import child_of_type, field, first_part, parts, reads
-from accord.analysis.languages.typescript.types import FUNCTIONS, TypeReader
+from accord.analysis.languages.typescript.functions import FUNCTIONS, FunctionReader
 
 
-class ImportReader(TypeReader):
+class ImportReader(FunctionReader):
     def read_file(self, root: Node) -> Facts:
         self._exports = self.facts.exports = self.new_scope(Layer.EXPORTS)
         return super().read_file(root)

@@ -9,8 +9,8 @@ from accord.analysis import expressions as ex
 from accord.analysis.expressions import Expr
 from accord.analysis.facts import CONSTRUCTOR, REPEATABLE, WHOLE_MODULE, Facts, Kind, Layer, Parameter, Trait
 from accord.analysis.languages.reader import child_of_type, field, first_part, parts, reads
+from accord.analysis.languages.typescript.functions import FUNCTIONS
 from accord.analysis.languages.typescript.imports import ImportReader
-from accord.analysis.languages.typescript.types import FUNCTIONS
 
 _MAX_LINK_BYTES = 600
 _COMMONJS = re.compile(rb"\brequire\(|^(module\.)?exports\b[\w.]* = [\w.]+;?$")
@@ -76,10 +76,6 @@ class TypeScriptReader(ImportReader):
         is_constructor = self.grammar.name == "javascript" and self.text(name)[:1].isupper() and self.current == 0
         owner = self.define_function(name, node, self.text(name))
         self.read_function(node, owner, ex.Body(self._extension(name)) if is_constructor else None)
-
-    @reads("arrow_function", "function_expression", "generator_function")
-    def _function_expression(self, node: Node) -> Expr:
-        return self.function_value(node)
 
     @reads("class_declaration", "abstract_class_declaration", "class")
     def _class(self, node: Node) -> Expr:
