@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta, Struct, field
 
-from accord.errors import AccordError, Code, did_you_mean
+from accord.errors import AccordError, Code, did_you_mean, in_plain_words
 
 FILE_NAME = "accord.toml"
 MAX_BYTES = 256 * 1024
@@ -121,7 +121,7 @@ def parse_settings(content: bytes | None, origin: str) -> Settings:
     try:
         return msgspec.convert(table, Settings)
     except msgspec.ValidationError as error:
-        problem = str(error).replace("`$.", "`").replace("`str` matching regex '\\\\S'", "text that is not blank")
+        problem = in_plain_words(error)
         raise AccordError(Code.INVALID_INPUT, f"{origin}: {problem}.", _value_hint(problem)) from None
 
 
@@ -129,7 +129,7 @@ def read_toml(content: bytes, origin: str) -> dict[str, Any]:
     import tomllib
 
     try:
-        return tomllib.loads(content.decode("utf-8-sig"))
+        return tomllib.loads(content.decode("utf-8-sig").replace("\N{NO-BREAK SPACE}", " "))  # As web pages paste it.
     except UnicodeDecodeError:
         raise AccordError(Code.INVALID_INPUT, f"{origin} is not UTF-8 text.", "Save it as UTF-8.") from None
     except (tomllib.TOMLDecodeError, RecursionError) as error:

@@ -40,6 +40,12 @@ class AccordError(Exception):
         return {"code": self.code.value, "message": self.message, "hints": list(self.hints)}
 
 
+def in_plain_words(invalid: Exception) -> str:
+    """A validation error of msgspec's, for someone who has not heard of it."""
+    problem = str(invalid).replace("`$.", "`").replace("Object missing required field", "Missing")
+    return problem.replace(r"`str` matching regex '\\S'", "text that is not blank")
+
+
 def did_you_mean(word: str, choices: Iterable[str]) -> str:
     """A hint that names the closest choice, or lists them all."""
     import difflib

@@ -10,7 +10,7 @@ from typing import Annotated, Any, TypeVar
 import msgspec
 from msgspec import Meta
 
-from accord.errors import AccordError, Code, did_you_mean
+from accord.errors import AccordError, Code, did_you_mean, in_plain_words
 
 E = TypeVar("E", bound=StrEnum)
 F = TypeVar("F", bound=Callable[..., Any])
@@ -105,15 +105,12 @@ class Operation:
         try:
             return msgspec.convert(arguments, self.shape, strict=False)
         except msgspec.ValidationError as error:
-            raise self._explain(str(error)) from None
+            raise self._explain(in_plain_words(error)) from None
 
     def _explain(self, problem: str) -> AccordError:
-        named = re.search(r"at `\$\.(\w+)|field `(\w+)`$", problem)
+        named = re.search(r"at `(\w+)|Missing `(\w+)`$", problem)
         name = named and (named[1] or named[2])
         hints = [f"`{each.name}`: {self.describe(each)}" for each in self.parameters if each.name == name]
-        if "matching regex '\\\\S'" in problem:
-            problem = f"`{name}` is blank"
-        problem = problem.replace("Object missing required field", "Missing").replace("`$.", "`")
         code = Code.RESOURCE_LIMIT if "of length <=" in problem else Code.INVALID_INPUT
         return AccordError(code, f"{problem}.", *hints)
 

@@ -127,7 +127,7 @@ def test_finishing_needs_no_task_and_never_commits_on_the_target(team, repo):
 
 def test_a_task_with_no_edit_is_done_at_once(team):
     team.plan("Think")
-    take(team, "ada")
+    take(team, "ada")[0].write({"__pycache__/shop.pyc": "1", "web/node_modules/left-pad/index.js": "1"})
     assert finish(team, "ada").data["next"] == "done"
     assert team("status").data["counts"]["intents"] == 0
 

@@ -38,7 +38,7 @@ def test_shared_options_go_before_between_or_after_the_command(repo):
         (["intent", "pubish"], "INVALID_INPUT", "`intent publish`"),
         (["intent", "publish", "--sumary=x"], "INVALID_INPUT", "Did you mean `--summary`?"),
         (["intent", "publish"], "INVALID_INPUT", "Missing `summary`"),
-        (["intent", "publish", "--summary= "], "INVALID_INPUT", "`summary` is blank"),
+        (["intent", "publish", "--summary= "], "INVALID_INPUT", "not blank - at `summary`"),
         (["intent", "publish", "--summary", "Two", "words"], "INVALID_INPUT", "needs quotes"),
         (["intent", "publish", "--summary=caf\udce9"], "INVALID_INPUT", "not text"),
         (["intent", "publish", "--summary=" + "x" * 2001], "RESOURCE_LIMIT", "2000"),

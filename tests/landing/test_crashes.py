@@ -1,11 +1,12 @@
 """The worker dies at chosen points here. `benchmarks/kills.py` kills racing workers at random."""
 
+import signal
 import subprocess
 import sys
 
 import pytest
 
-from support import ACCORD
+from support import ACCORD, wait_until
 
 DIE = """
 import os, sys
@@ -50,6 +51,21 @@ def test_each_change_lands_once_wherever_the_worker_dies(repo, point, when):
     assert repo.git("log", "--format=%s").splitlines() == ["Work of two", "Work of one", "Start"]
     assert (repo.git("status", "--porcelain"), repo.accord("events", "audit").status) == ("", 0)
     assert repo.sql("SELECT count(*) FROM events WHERE kind = 'changeset.committed'") == [(2,)]
+
+
+@pytest.mark.parametrize(("ending", "lands"), [(signal.SIGINT, {"theirs"}), (signal.SIGTERM, {"mine", "theirs"})])
+def test_an_interrupted_lander_strands_nobody_and_ctrl_c_withdraws_its_own(repo, tmp_path, ending, lands):
+    runs = repo.set_check(f"until test -e {tmp_path}/go; do sleep 0.05; done")
+    mine, theirs = (repo.branch(name, {name: "1"}) for name in ("mine", "theirs"))
+    # A test runner may have been started with SIGINT ignored, which its children inherit.
+    listen = "import signal; signal.signal(2, signal.default_int_handler); from accord.__main__ import main; main()"
+    with subprocess.Popen([sys.executable, "-c", listen, "land"], cwd=mine.path) as lander:
+        wait_until(runs.read_text)
+        theirs.accord("queue", "add")
+        lander.send_signal(ending)
+    (tmp_path / "go").touch()
+    wait_until(lambda: repo.accord("queue").data["waiting"] == 0)
+    assert repo.files_on("main") == lands
 
 
 def test_racing_landers_each_land_once(repo):

@@ -1,5 +1,6 @@
 """Tasks as a planner writes them: in a request, a file or a template."""
 
+import json
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,7 +12,7 @@ from msgspec import Meta, Struct
 from accord.board.tasks import ANY_ROLE, Priority, TaskId, task_tag
 from accord.config import read_toml
 from accord.coordination.scopes import Scope, WrittenScope
-from accord.errors import AccordError, Code, did_you_mean
+from accord.errors import AccordError, Code, did_you_mean, in_plain_words
 from accord.operations import MAX_REQUEST_BYTES, Line, Prose
 from accord.store.database import Store
 from accord.store.events import append_event
@@ -74,9 +75,9 @@ def read_plan(file: Path) -> Template:
         plan = msgspec.convert(_parse(file, content), Template, strict=False)
     except UnicodeDecodeError:
         raise AccordError(Code.INVALID_INPUT, f"{file} is not UTF-8 text.", "Save it as UTF-8.") from None
-    except (msgspec.DecodeError, RecursionError) as error:
+    except (msgspec.DecodeError, ValueError, RecursionError) as error:
         hint = f"A plan has `tasks`, each with: {', '.join(TaskDraft.__struct_fields__)}."
-        raise AccordError(Code.INVALID_INPUT, f"{file}: {str(error).replace('`$.', '`')}.", hint) from None
+        raise AccordError(Code.INVALID_INPUT, f"{file}: {in_plain_words(error)}.", hint) from None
     plan.name = file.stem
     return plan
 
@@ -84,8 +85,8 @@ def read_plan(file: Path) -> Template:
 def _parse(file: Path, content: bytes) -> object:
     if file.suffix.lower() == ".toml":
         return read_toml(content, str(file))
-    text = content.decode("utf-8-sig")
-    parsed = msgspec.json.decode(text) if file.suffix.lower() == ".json" else _list_items(text)
+    text = content.decode("utf-8-sig").replace("\N{NO-BREAK SPACE}", " ")
+    parsed = json.loads(text) if file.suffix.lower() == ".json" else _list_items(text)
     return {"tasks": parsed} if isinstance(parsed, list) else parsed
 
 

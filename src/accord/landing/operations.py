@@ -220,8 +220,15 @@ def _find_entry(context: Context, side: str) -> Entry:
 def _wait_for(context: Context, answers: Sequence[Entry | Refusal]) -> Outcome:
     store = context.store
     ids = [each.id for each in answers if isinstance(each, Entry)]
-    worker.work_until(context, lambda: entries.have_left(store, ids))
-    worker.ensure_worker(context)
+    try:
+        worker.work_until(context, lambda: entries.have_left(store, ids))
+    except KeyboardInterrupt:  # Ctrl-C means "do not land it". A caller that only stops waiting leaves it queued.
+        with store.transaction():
+            for entry in entries.load_entries(store, ids):
+                entries.finish_entry(store, entry, State.REMOVED, OPERATOR)
+        raise
+    finally:
+        worker.ensure_worker(context)
     return _outcome(
         context, [*entries.load_entries(store, ids), *(each for each in answers if isinstance(each, Refusal))]
     )

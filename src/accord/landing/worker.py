@@ -20,7 +20,7 @@ _POLL_SECONDS = 0.05
 
 
 def work_until(context: Context, is_done: Callable[[], bool]) -> None:
-    """Work the queues, or wait while another process does."""
+    """Work the queues, or wait while another process does. Call `ensure_worker` afterwards, however this ends."""
     try:
         while not is_done() and (targets := entries.targets_with_work(context.store)):
             if not any(_work(context, target, is_done) for target in targets):
@@ -37,8 +37,8 @@ def work_unattended(context: Context) -> None:
 
 
 def ensure_worker(context: Context) -> None:
-    """Start a detached worker if any queue has work. It exits when that is done, or if another has the lease."""
-    if not entries.targets_with_work(context.store):
+    """Start a detached worker if a queue has work and nobody has its lease. It exits when the work is done."""
+    if not any(_is_unworked(context, target) for target in entries.targets_with_work(context.store)):
         return
     repository = context.repository
     home = repository.main_checkout or repository.common_dir  # The caller's worktree may be removed meanwhile.
@@ -56,6 +56,11 @@ def ensure_worker(context: Context) -> None:
             start_new_session=True,
             check=True,
         )
+
+
+def _is_unworked(context: Context, target: str) -> bool:
+    with locks.try_hold(_lease_file(context, target)) as lease:
+        return lease is not None
 
 
 def _work(context: Context, target: str, is_done: Callable[[], bool]) -> bool:

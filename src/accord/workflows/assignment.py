@@ -17,6 +17,7 @@ from accord.coordination.agents import AgentId, LeaseSeconds, find_agent
 from accord.coordination.intents import Intent, IntentStatus, create_intent, live_intents, load_intent, set_status
 from accord.coordination.planning import record_collisions
 from accord.errors import AccordError, Code
+from accord.landing.worker import ensure_worker
 from accord.operations import Name, operation
 from accord.store.database import Store
 from accord.workflows.briefing import DEFAULT_CHARACTERS, Briefing, brief
@@ -52,6 +53,7 @@ def next_task(
     name, store = speaker(context, agent_id), current_board(context)
     project = load_project(store, project_id)
     _look_around(context, project)
+    ensure_worker(context)  # If the queue's worker was killed, the tasks that wait for a landing would wait for ever.
     with acting(context, name) as agent:
         held = [
             each

@@ -1,6 +1,7 @@
 """Where a task's code is, and committing it for an agent whose sandbox may not."""
 
 import os
+import re
 
 from accord.board.tasks import Task
 from accord.commands import environment_without_credentials
@@ -18,6 +19,7 @@ from accord.secrets import likely_secret
 
 MAX_COMMITTED_MIB = 50
 
+_NOT_WORK = re.compile(rb"/\Z|(^|/)(__pycache__/|node_modules/|\.?venv/|\.pytest_cache/|[^/]+\.egg-info/|\.DS_Store\Z)")
 _SIGNING_VARIABLES = ("SSH_AUTH_SOCK",)
 
 
@@ -41,7 +43,8 @@ def has_unlanded_commits(context: Context, place: Place) -> bool:
 
 
 def edits_in(worktree: Worktree) -> list[Edit]:
-    return [edit for edit in read_status(worktree.git) if not edit.path.endswith(b"/")]  # Not a nested repository.
+    """Less nested repositories, and the litter of tools that nobody thought to ignore."""
+    return [edit for edit in read_status(worktree.git) if not (edit.is_untracked and _NOT_WORK.search(edit.path))]
 
 
 def published_code(context: Context, task: Task) -> Changeset | None:

@@ -24,7 +24,7 @@ _AGENT_SHELL_MARKS = ("CLAUDECODE", "CODEX_THREAD_ID", "CODEX_SANDBOX", "GEMINI_
 
 def run(argv: list[str]) -> int:
     as_json = "--json" in (argv[: argv.index("--")] if "--" in argv else argv)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that what is open gets closed.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(128 + signal.SIGTERM))  # So that what is open gets closed.
     try:
         return _dispatch(list(argv), as_json)
     except AccordError as error:

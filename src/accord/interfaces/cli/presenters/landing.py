@@ -49,7 +49,8 @@ def _landing(outcome: Data) -> Iterator[str]:
 
 
 def _rejected(rejected: Data) -> Iterator[str]:
-    yield f"{styled('refused', 'red')} {rejected['branch']}: {rejected['reason']}"
+    shown_below = rejected["findings"][0]["explanation"] if rejected["findings"] else ""
+    yield f"{styled('refused', 'red')} {rejected['branch']}: {rejected['reason'].removesuffix(shown_below).rstrip()}"
     for finding in rejected["findings"]:
         yield from (f"  {line}" for line in show_finding(finding))
     yield from indented("\n".join(rejected["hunks"]), "  | ")
