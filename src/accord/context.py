@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from accord.errors import AccordError, Code
 from accord.git.repository import Repository
 from accord.store.database import Store
+from accord.store.folders import agent_in
 
 if TYPE_CHECKING:
     from accord.cache import Cache
@@ -80,11 +81,18 @@ class Context(ExitStack):
         self.progress = progress
         self._kept = kept or self.enter_context(closing(Kept()))
 
+    def is_operator(self, named_agent: str | None = None) -> bool:
+        """Unless the caller is known to be an agent: by a name, its environment, or the worktree that it is in."""
+        if named_agent is not None or not self.caller.is_operator:
+            return False
+        checkout = self.repository.checkout if self.has_repository and self.repository.in_linked_worktree else None
+        return not (checkout and agent_in(self.store, checkout))
+
     def require_operator(self, act: str, named_agent: str | None = None) -> None:
-        if named_agent or not self.caller.is_operator:
+        if not self.is_operator(named_agent):
             raise AccordError(
                 Code.FORBIDDEN,
-                f"Only the operator may {act}, and this call comes from an agent.",
+                f"Only the operator may {act}, and this call comes from an agent or an agent's worktree.",
                 "Tell the person who runs this repository what is in your way.",
             )
 
@@ -173,8 +181,9 @@ class Context(ExitStack):
         if checkout and (checkout / FILE_NAME).is_file():
             with (checkout / FILE_NAME).open("rb") as file:
                 return parse_settings(file.read(MAX_BYTES + 1), str(checkout / FILE_NAME))
-        commit = self.has_repository and self.repository.find_commit(f"refs/heads/{self._default_branch}")
-        return self.settings_at(commit, self._default_branch) if commit else parse_settings(None, FILE_NAME)
+        return (
+            self._committed_settings(self._default_branch) if self.has_repository else parse_settings(None, FILE_NAME)
+        )
 
     def settings_at(self, treeish: str, name: str) -> Settings:
         from accord.config import FILE_NAME, parse_settings
@@ -183,7 +192,27 @@ class Context(ExitStack):
 
     @cached_property
     def target_branch(self) -> str:
-        return self.settings.target or self._default_branch
+        named = self.settings.target
+        if named and self._is_only_proposed(named):
+            named = self._committed_settings(self._default_branch).target
+        return named or self._default_branch
+
+    @cached_property
+    def current_branch(self) -> str | None:
+        return self.repository.branch_of(self.repository.here)
+
+    def _is_only_proposed(self, target: str) -> bool:
+        """Whether it is a feature branch's idea, read only because the main checkout happens to be on that branch."""
+        branch = self.repository.branch_of(self.repository.git)
+        if not branch or branch == target or self._committed_settings(branch).target != target:
+            return False
+        return self._committed_settings(target).target != target and branch != self._default_branch
+
+    def _committed_settings(self, branch: str) -> Settings:
+        from accord.config import Settings
+
+        commit = self.repository.find_commit(f"refs/heads/{branch}")
+        return self.settings_at(commit, branch) if commit else Settings()
 
     @cached_property
     def has_history(self) -> bool:

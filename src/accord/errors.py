@@ -22,6 +22,7 @@ class Code(StrEnum):
     RESOURCE_LIMIT = "RESOURCE_LIMIT"
     STORE_UNAVAILABLE = "STORE_UNAVAILABLE"
     GIT_FAILED = "GIT_FAILED"
+    GITHUB_FAILED = "GITHUB_FAILED"
     SETUP_FAILED = "SETUP_FAILED"
     SYSTEM_ERROR = "SYSTEM_ERROR"
     INTERNAL_ERROR = "INTERNAL_ERROR"
@@ -43,6 +44,7 @@ class AccordError(Exception):
 def in_plain_words(invalid: Exception) -> str:
     """A validation error of msgspec's, for someone who has not heard of it."""
     problem = str(invalid).replace("`$.", "`").replace("Object missing required field", "Missing")
+    problem = problem.replace(" | null`", "`").replace("`int`", "a whole number")
     return problem.replace(r"`str` matching regex '\\S'", "text that is not blank")
 
 

@@ -84,7 +84,7 @@ class Operation:
 
     def call(self, context: Any, arguments: Mapping[str, Any]) -> Any:
         """Raises only `AccordError`, whatever goes wrong."""
-        validated = self._validate({name: value for name, value in arguments.items() if value is not None})
+        validated = self._validate(self._present(context, arguments))
         try:
             return self.function(context, **msgspec.structs.asdict(validated))
         except AccordError:
@@ -95,6 +95,18 @@ class Operation:
         except Exception as error:
             hint = "This is a bug in Accord. Run it again with ACCORD_DEBUG=1, and report what that prints."
             raise AccordError(Code.INTERNAL_ERROR, f"{type(error).__name__}: {error}", hint) from error
+
+    def _present(self, context: Any, arguments: Mapping[str, Any]) -> dict[str, Any]:
+        """Models send null or "" for what they mean to leave out, and their name whether it is asked for or not."""
+        optional = {each.name for each in self.parameters if each.default is not each.empty}
+        present = {
+            name: [_without_nulls(item) for item in value] if isinstance(value, list) else value
+            for name, value in arguments.items()
+            if value is not None and not (value == "" and name in optional and name != "agent_id")
+        }
+        if "agent_id" not in self.shape.__struct_fields__ and (agent := present.pop("agent_id", None)):
+            context.caller = context.caller._replace(agent=str(agent), is_operator=False)
+        return present
 
     def _validate(self, arguments: dict[str, Any]) -> msgspec.Struct:
         names = self.shape.__struct_fields__
@@ -143,6 +155,10 @@ def choose(choices: type[E], word: str) -> E:
     except KeyError:
         hint = did_you_mean(word.upper() if next(iter(choices)).isupper() else word.lower(), map(str, choices))
         raise AccordError(Code.INVALID_INPUT, f"`{word}` is not a status.", hint) from None
+
+
+def _without_nulls(item: object) -> object:
+    return {name: value for name, value in item.items() if value is not None} if isinstance(item, dict) else item
 
 
 def _size(value: object, depth: int) -> int:

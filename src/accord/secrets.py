@@ -15,6 +15,11 @@ _CONTENT = {
 }
 
 
+def without_secrets(path: str, text: str) -> str:
+    """Lines of a file, fit to show to other agents and to keep in the store."""
+    return "(not shown, since it may be a secret)" if text and likely_secret(path, text.encode(), None) else text
+
+
 def likely_secret(path: str, content: bytes, committed: bytes | None) -> str | None:
     """What it looks like, in words that do not repeat it. What the file's `committed` version has is no news."""
     if committed is None and _NAME.search(path):

@@ -26,6 +26,7 @@ def notes(board):
     ("query", "keys"),
     [
         ("heated oven", ["ovens", "rota"]),
+        ("what's the oven-door?", ["ovens", "rota"]),
         ("100%", ["rye"]),
         ("rye_mix", ["rye"]),
         ('"MÜLLER"', ["rye"]),

@@ -28,7 +28,7 @@ class Team(RuleBasedStateMachine):
         self.call("create_project", goal="Bread", require_review=require_review)
         self.call("submit_plan", tasks=[{"title": "Mix"}, {"title": "Bake", "depends_on": [0]}, {"title": "Sweep"}])
         self.needs_review = dict.fromkeys(DEPENDENCIES, require_review)
-        self.holder, self.pending, self.done = {}, {}, set()
+        self.holder, self.pending, self.done, self.reviews = {}, {}, set(), set()
 
     def teardown(self):
         with suppress(AttributeError):
@@ -108,6 +108,9 @@ class Team(RuleBasedStateMachine):
     def review(self, age, agent, verdict):
         approved, submission = None, (self.context.store.value("SELECT max(id) FROM submissions") or 1) - age
         if review := self.call("post_review", submission_id=submission, agent_id=agent, verdict=verdict, comments="So"):
+            if review.id in self.reviews:
+                return  # A repeat of the same request.
+            self.reviews.add(review.id)
             current, author = self.pending.pop(review.task_id)
             assert (current, author == agent.strip().lower()) == (submission, False)
             if verdict == "approve":

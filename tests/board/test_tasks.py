@@ -114,6 +114,12 @@ def test_an_unknown_project_or_status_is_no_empty_list(board):
     assert board("task", "list", "--status=in_progres").error["hints"] == ["Did you mean `in_progress`?"]
 
 
+def test_a_page_that_is_not_the_last_says_where_the_next_begins(board):
+    board.plan({"title": "Mix", "description": None, "role": ""}, "Bake", "Sell")
+    assert [task.get("next_offset") for task in board("task", "list", "--limit=2").data] == [None, 2]
+    assert [task.get("next_offset") for task in board("task", "list", "--limit=2", "--offset=1").data] == [None, None]
+
+
 def test_the_review_loop(board):
     board.plan("Mix")
     board.act("claim", 1, "impl-1")

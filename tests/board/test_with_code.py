@@ -91,7 +91,7 @@ def test_code_that_changes_in_review_or_after_approval_needs_a_new_review(review
             reviewed.review(2, "approve", "rev")
         workspace.commit({"loaf": "swapped"})
         workspace.accord("changeset", "publish", "--summary=Swap")
-        assert reviewed.review(submission, "approve", "rev").status == 2
+        assert reviewed.review(submission, "approve", "other").status == 2
     reviewed("queue", "resume")
     land(reviewed)
     assert (reviewed.task(1)["status"], "loaf" in repo.files_on("main")) == ("in_progress", False)
@@ -205,3 +205,106 @@ def test_a_failing_target_becomes_one_claimable_task(team, repo):
     finish(team, "ada")
     land(team)
     assert [task["status"] for task in team("task", "list").data] == ["done"]
+
+
+def test_a_recycled_folder_is_no_longer_its_last_agents(team, repo):
+    team.plan("Bake")
+    workspace, _ = take(team, "ada")
+    workspace.write({"loaf": "1"})
+    finish(team, "ada")
+    land(team)
+    team.task(1)
+    team("cleanup")
+    assert team("workspace", "new", "bees", "--agent=bob").data["path"] == str(workspace.path)
+    workspace.write({"half-done": "1"})
+    assert finish(team, "ada").data["next"] == "done"
+    assert "half-done" in workspace.git("status", "--porcelain")
+    assert finish(team, "bob").data["next"] == "queue"
+    land(team)
+
+
+def test_a_task_follows_its_workspace_to_another_folder(team, repo):
+    team.plan("Bake", "Sweep")
+    take(team, "ada")[0].write({"loaf": "1"})
+    team("workspace", "remove", "agent/task-1")
+    assert finish(team, "ada").error["code"] == "NOT_FOUND"
+    take(team, "bob")[0].write({"half-done": "1"})
+    team("workspace", "restore", "task-1")
+    finish(team, "ada")
+    land(team)
+    assert {"loaf", "half-done"} & repo.files_on("main") == {"loaf"}
+
+
+@pytest.mark.parametrize("dodge", ["plain claim", "by commit", "new plan", "cancelled"])
+def test_a_projects_required_review_has_no_way_around_it(repo, team, dodge):
+    team("project", "create", "Strict", "--require-review")
+    team("task", "add", "Bake", "--project=2")
+    own = repo.branch("own", {"loaf": "1"})
+    own.accord("task", "claim", 1)
+    if dodge != "plain claim":
+        own.accord("task", "finish", "Baked")
+    if dodge == "new plan":
+        own.accord("work", "discard", "i-1", "--reason=Start afresh")
+    if dodge == "cancelled":
+        team("task", "cancel", 1)
+    side = own.git("rev-parse", "HEAD") if dodge == "by commit" else "own"
+    assert repo.accord("land", side).data["rejected"][0]["code"] == "APPROVAL_REQUIRED"
+
+
+def test_the_code_of_a_task_that_nobody_holds_does_not_land(team):
+    team.plan("Bake")
+    workspace, _ = take(team, "ada")
+    workspace.commit({"loaf": "1"})
+    team("task", "release", 1)
+    assert "Claim lost" in workspace.accord("land").data["rejected"][0]["reason"]
+    take(team, "ada")
+    assert (workspace.accord("land").status, team.task(1)["status"]) == (0, "done")
+
+
+def test_commits_in_the_holders_own_worktree_are_the_tasks_code(team, repo):
+    team.plan("Bake")
+    own = repo.branch("own", {"loaf": "1"})
+    own.accord("task", "claim", 1)
+    assert own.accord("task", "complete", 1, "Baked").error["code"] == "INVALID_TRANSITION"
+    assert own.accord("review", "submit", 1, "Baked").data["code"]["files"] == ["loaf"]
+
+
+def test_an_agent_that_cannot_run_git_settles_a_conflict_by_editing(team, repo):
+    team.plan("Bake")
+    workspace, _ = take(team, "ada")
+    workspace.write({"old.txt": "mine\n"})
+    repo.commit({"old.txt": "theirs\n"})
+    finish(team, "ada")
+    land(team)
+    assert finish(team, "ada").data["next"] == "resolve"
+    workspace.git("add", "--all")
+    assert "conflict markers" in finish(team, "ada").error["message"]
+    workspace.write({"old.txt": "both\n"})
+    finish(team, "ada")
+    land(team)
+    assert (team.task(1)["status"], repo.read("old.txt")) == ("done", "both\n")
+
+
+def test_finishing_again_with_new_edits_replaces_the_submission(reviewed):
+    reviewed.plan("Bake")
+    workspace, _ = take(reviewed, "ada")
+    for name in ("loaf", "roll"):
+        workspace.write({name: "1"})
+        finish(reviewed, "ada")
+    assert [each["code"]["files"] for each in reviewed("review", "queue").data] == [["loaf", "roll"]]
+
+
+def test_a_protected_path_goes_straight_to_the_operator(team):
+    team.plan("Loosen the gate")
+    take(team, "ada")[0].write({"accord.toml": "[queue]\nslots = 1\n"})
+    finish(team, "ada")
+    assert team.review(1, "approve", "friend").error["code"] == "FORBIDDEN"
+    team("review", "approve", 1)
+    land(team)
+    assert team.task(1)["status"] == "done"
+
+
+def test_a_secret_that_the_agent_committed_itself_is_refused_too(team):
+    team.plan("Bake")
+    take(team, "ada")[0].commit({"keys/id_rsa": "1"})
+    assert "keys/id_rsa" in finish(team, "ada").error["message"]

@@ -33,7 +33,7 @@ main()
         "admission.enqueue",
         "trial.Trial.judge",
         "delivery.Destination._advance",
-        "delivery._record_landing",
+        "delivery.record_landing",
         "returns.hand_back",
     ],
 )

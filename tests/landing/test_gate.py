@@ -176,3 +176,35 @@ def test_only_the_operator_or_the_policy_lands_unverified(repo):
     assert "Hurry" in repo.accord("events", "list").stdout
     repo.commit({"accord.toml": "[gate]\nallow_unverified = true\n"})
     assert repo.accord("land", "two").data["landed"][0]["verification"] == "UNVERIFIED"
+
+
+def test_a_second_plan_is_no_way_around_the_first_ones_finding(repo, runs):
+    repo.plan("first", "Swap it", "symbol:Till=replace")
+    side = repo.branch("side", {"a": "1"})
+    side.plan("side", "Mend the docs", "file:README=modify")
+    side.plan("side", "Grow it", "symbol:Till=extend")
+    assert refusal(side) == "BLOCKING_CONFLICT"
+    assert side.accord("work", "adopt", "i-1", "--reason=In my way").error["code"] == "FORBIDDEN"
+
+
+def test_nobody_is_the_operator_in_an_agents_worktree_and_an_agent_sets_no_check(repo):
+    side = repo.branch("side", {"a": "1"})
+    side.accord("agent", "register", "ada")
+    publish(side)
+    for command in ("changeset approve cs-1", "land --unverified --reason=Hurry", "checks set test -- true"):
+        assert side.accord(*command.split()).error["code"] == "FORBIDDEN"
+    assert "accord checks set" not in str(side.accord("land").error)
+    for name in ("accord", "Operator"):
+        assert side.accord("coordinate", "inbox", name).error["code"] == "FORBIDDEN"
+
+
+def test_the_target_does_not_follow_the_main_checkout(repo, runs):
+    repo.git("branch", "release")
+    repo.git("checkout", "--quiet", "-b", "feature")
+    repo.commit({"accord.toml": 'target = "release"\n'})
+    assert repo.accord("check").data["target"] == "main"
+    repo.git("checkout", "--quiet", "main")
+    repo.git("branch", "--move", "mainline")
+    repo.accord("check")
+    repo.git("checkout", "--quiet", "release")
+    assert repo.accord("check").data["target"] == "mainline"

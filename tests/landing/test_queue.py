@@ -221,3 +221,19 @@ def test_only_a_clean_workspace_that_its_agent_has_left_is_rebased(repo, state):
         side.write({"draft": "1"})
     assert repo.accord("land", side.path).status == 1
     assert ((side.path / "newer").exists(), side.read("a")) == (state == "stopped", "BAD")
+
+
+def test_an_outage_that_has_passed_does_not_leave_the_target_failing(repo, tmp_path):
+    repo.set_check(f"test -e {tmp_path}/service-is-up")
+    side = repo.branch("side", {"a": "1"})
+    assert side.accord("land").data["rejected"][0]["code"] == "TARGET_FAILING"
+    (tmp_path / "service-is-up").touch()
+    assert side.accord("land", ACCORD_AGENT="side").status == 0
+
+
+def test_a_change_that_was_reverted_is_not_reported_as_landed(repo):
+    repo.set_check("true")
+    side = repo.branch("side", {"a": "1"})
+    side.accord("land")
+    repo.git("revert", "--no-edit", "HEAD")
+    assert "undone" in side.accord("land").data["rejected"][0]["reason"]

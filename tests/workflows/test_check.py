@@ -221,3 +221,10 @@ def test_bad_input_gets_its_cause_and_a_next_step(repo, tmp_path):
         (repo.accord("check", "--", "--all"), "NOT_FOUND", "main"),
     ):
         assert (reply.error["code"], part in reply.error["hints"][0]) == (code, True), reply.error
+
+
+def test_a_secret_is_neither_shown_nor_stored(repo, pair):
+    for side in pair:
+        side.write({".env.local": f"PASSWORD=hush-{side.path.name}\n"})
+    screen = repo.screen("check")
+    assert (".env.local" in screen, "hush" in screen + repo.accord("conflicts", "list").stdout) == (True, False)

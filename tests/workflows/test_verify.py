@@ -50,3 +50,13 @@ def test_set_up_runs_on_the_uncommitted_tree_and_does_not_linger(repo):
     assert repo.accord("check", "--verify").status == 0
     repo.branch("plain", {"plain": "1"})
     assert repo.accord("land", "plain").status == 0
+
+
+def test_a_check_that_asks_git_for_the_files_sees_them_and_the_gate_runs_it_again(repo):
+    runs = repo.set_check("! git ls-files | grep bad")
+    side = repo.branch("side", {"bad": "1"})
+    assert repo.accord("check", "--verify").status == 1
+    side.commit({"bad": None, "good": "1"})
+    repo.accord("check", "--verify")
+    before = count_runs(runs)
+    assert (side.accord("land").status, count_runs(runs)) == (0, before + 1)

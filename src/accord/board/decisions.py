@@ -42,6 +42,9 @@ def record_decision(
     store, name = context.store, author(context, agent_id)
     with store.transaction():
         project, writer = load_project(store, project_id), act_as(context, name).id if name else ""
+        for last in standing_decisions(store, project.id, 1):
+            if (last.decision, last.rationale, last.author) == (decision, rationale, writer):
+                return last  # The same request again.
         recorded = add_decision(store, project.id, decision, rationale, writer)
         replace = "UPDATE decisions SET superseded_by = ? WHERE id = ? AND project_id = ? AND superseded_by IS NULL"
         if supersedes is not None and not (

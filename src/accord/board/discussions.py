@@ -7,10 +7,10 @@ from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
 from accord.board.decisions import Decision, add_decision
-from accord.board.projects import MAX_ID, Author, ProjectId, author, is_operator, load_project, speaker
+from accord.board.projects import MAX_ID, Author, ProjectId, author, load_project, speaker
 from accord.context import Context
 from accord.coordination import findings, inbox
-from accord.coordination.agents import AgentId, act_as
+from accord.coordination.agents import AgentId, act_as, is_operator_in_person
 from accord.coordination.findings import Finding, FindingStatus, Resolution
 from accord.coordination.settling import agree
 from accord.errors import AccordError, Code
@@ -117,7 +117,7 @@ def resolve_discussion(
         resolution: What was decided.
         rationale: Why.
     """
-    store, name, by_operator = context.store, speaker(context, agent_id), is_operator(context, agent_id)
+    store, name, by_operator = context.store, speaker(context, agent_id), is_operator_in_person(context, agent_id)
     with store.transaction():
         agent, discussion = act_as(context, name).id, _load_open(store, discussion_id)
         positions = _positions(store, discussion)

@@ -128,16 +128,22 @@ def ranked(store: Store, project_id: int, roots: Iterable[str]) -> Counter[int]:
 
 
 def _search(store: Store, project_id: int, query: str) -> list[int]:
-    """The exact tag, then the exact text, then any of the words. A query with `%`, `_` or the like is only literal."""
+    """The exact tag, then the exact text, then any of the words. A query with `%` or `_` is only literal."""
     scores = ranked(store, project_id, roots_of(query))
     pattern = re.sub(r"([%_\\])", r"\\\1", _folded(query))
     literal = "SELECT id FROM context_entries WHERE project_id = ? AND is_current AND folded LIKE ? ESCAPE '\\'"
     exact = store.column(literal, project_id, f"%{pattern}%")
-    is_prose = all(word.strip(",.?").isalnum() for word in query.split())
-    groups = [tagged(store, project_id, query), exact, scores if is_prose else ()]
+    worded = () if re.search("[%_]", query) else _worded(store, project_id, query, scores)
+    groups = [tagged(store, project_id, query), exact, worded]
     return list(
         dict.fromkeys(entry for group in groups for entry in sorted(group, key=lambda each: (-scores[each], -each)))
     )
+
+
+def _worded(store: Store, project_id: int, query: str, scores: Counter[int]) -> Iterable[int]:
+    """One word with punctuation in it, such as `task-1`, needs all of its parts."""
+    parts = roots_of(query)[:MAX_QUERY_WORDS] if len(query.split()) == 1 else []
+    return set(scores).intersection(*({entry for entry, _ in _postings(store, project_id, part)} for part in parts))
 
 
 def _postings(store: Store, project_id: int, term: str) -> list[tuple[int, float]]:

@@ -16,7 +16,7 @@ ProjectId = Annotated[Annotated[int, Meta(le=MAX_ID, ge=0)] | None, Meta(descrip
 Author = Annotated[str, Meta(description="Your name.")]
 
 _SELECT = """
-    SELECT id, goal, constraints, require_review, created_at, CASE
+    SELECT id, goal, constraints, require_review, created_at, target, CASE
         WHEN EXISTS (SELECT 1 FROM tasks WHERE project_id = projects.id
                      AND status IN ('open', 'claimed', 'in_progress', 'in_review', 'landing'))
           OR NOT EXISTS (SELECT 1 FROM tasks WHERE project_id = projects.id) THEN 'active' ELSE 'done' END AS status
@@ -30,13 +30,15 @@ class Project(Struct):
     require_review: bool
     created_at: str
     status: Literal["active", "done"] = "active"
+    target: str | None = None  # The branch that its work lands on, if not the repository's target.
 
 
-def add_project(store: Store, goal: str, constraints: str, require_review: bool, actor: str) -> Project:
-    project = Project(store.next_number("projects"), goal, constraints, require_review, store.now())
-    store.execute(
-        "INSERT INTO projects VALUES (?, ?, ?, ?, NULL, ?)", project.id, goal, constraints, require_review, store.now()
-    )
+def add_project(
+    store: Store, goal: str, constraints: str, require_review: bool, actor: str, target: str | None = None
+) -> Project:
+    project = Project(store.next_number("projects"), goal, constraints, require_review, store.now(), target=target)
+    row = (project.id, goal, constraints, require_review, store.now(), target)
+    store.execute("INSERT INTO projects VALUES (?, ?, ?, ?, NULL, ?, ?)", *row)
     append_event(store, "project.created", actor, f"project-{project.id}", goal=goal)
     return project
 
@@ -65,7 +67,7 @@ def speaker(context: Context, given: str | None) -> str:
     """Who acts. Agents that share the main checkout must name themselves, or they would pass for one another."""
     if given is not None or context.caller.agent or (context.has_repository and context.repository.in_linked_worktree):
         return caller_name(context, given)
-    if context.caller.is_operator:
+    if context.is_operator():
         return OPERATOR
     raise AccordError(Code.INVALID_INPUT, "It is not clear who you are.", "Give your agent id: any short name.")
 
@@ -78,7 +80,3 @@ def author(context: Context, given: str) -> str:
         if given:
             raise
         return ""
-
-
-def is_operator(context: Context, given: str | None) -> bool:
-    return context.caller.is_operator and speaker(context, given) is OPERATOR

@@ -43,7 +43,7 @@ class Submission(Struct, kw_only=True):
     content: str
     self_assessment: str = ""
     status: Literal["pending", "approved", "changes_requested", "withdrawn"] = "pending"
-    escalated: bool = False  # Sent back so often that only the operator may review it.
+    escalated: bool = False  # Sent back too often, or it edits a protected path: only the operator may review it.
     changeset_id: str | None = None
     code: CodeUnderReview | None = None
     created_at: str = ""
@@ -70,13 +70,12 @@ class CheckRun(Struct):
     stderr: str
 
 
-def submit(store: Store, task: Task, submission: Submission, max_rounds: int, summary: str) -> Submission:
+def submit(store: Store, task: Task, submission: Submission, summary: str) -> Submission:
     submission.id, submission.created_at = store.next_number("submissions"), store.now()
-    submission.escalated = task.iteration >= max_rounds
     store.insert("submissions", submission)
     move(store, task, TaskStatus.IN_REVIEW, submission.submitted_by, summary=summary)
     if submission.escalated:
-        text = f"Task {task.id} was sent back {task.iteration} times. Submission {submission.id} waits for your review."
+        text = f"Submission {submission.id} of task {task.id} waits for your review: `accord review queue` shows it."
         inbox.send(store, OPERATOR, "notice", text)
     return submission
 

@@ -5,14 +5,14 @@ from typing import Literal
 from msgspec import Struct
 
 from accord.board import tasks
-from accord.board.claiming import claim, release, withdraw_submission
+from accord.board.claiming import claim, plan_for, release, withdraw_submission
 from accord.board.knowledge import write_entry
-from accord.board.projects import ProjectId, is_operator, load_project, speaker
+from accord.board.projects import ProjectId, load_project, speaker
 from accord.board.tasks import DEFAULT_LEASE_SECONDS, READY, Task, TaskId, TaskStatus
 from accord.board.upkeep import acting, current_board
 from accord.context import Context
 from accord.coordination import inbox
-from accord.coordination.agents import AgentId, LeaseSeconds
+from accord.coordination.agents import AgentId, LeaseSeconds, is_operator_in_person
 from accord.coordination.intents import load_intent
 from accord.coordination.work import discard
 from accord.errors import AccordError, Code
@@ -45,7 +45,7 @@ def list_tasks(
     limit: Limit | None = None,
     offset: Offset = 0,
 ) -> list[Task]:
-    """List a page of tasks, by priority and then id.
+    """List a page of tasks, by priority and then id. If there are more, the last has `next_offset`.
 
     Args:
         status: open, claimed, in_progress, in_review, landing, done or cancelled.
@@ -56,7 +56,12 @@ def list_tasks(
     conditions = ["project_id = ?", *([READY] if ready_only else [])]
     conditions += [f"status = '{choose(TaskStatus, status)}'"] if status else []
     store, clauses = current_board(context), f"WHERE {' AND '.join(conditions)} ORDER BY priority, tasks.id"
-    return tasks.select_tasks(store, f"{clauses} LIMIT ? OFFSET ?", load_project(store, project_id).id, limit, offset)
+    page = tasks.select_tasks(
+        store, f"{clauses} LIMIT ? OFFSET ?", load_project(store, project_id).id, limit + 1, offset
+    )
+    if len(page) > limit:
+        page[limit - 1].next_offset = offset + limit
+    return page[:limit]
 
 
 @operation("task graph", tool="get_task_graph", read_only=True)
@@ -79,7 +84,11 @@ def claim_task(
 ) -> Task:
     """Take a task that is ready. Only one agent gets it. If you fall silent, it returns to the board."""
     with acting(context, speaker(context, agent_id)) as agent:
-        return claim(context.store, tasks.load_task(context.store, task_id), agent, lease_seconds)
+        store = context.store
+        task = claim(store, tasks.load_task(store, task_id), agent, lease_seconds)
+        project = load_project(store, task.project_id)
+        # The gate knows intents and not tasks, so a required review needs one from the start.
+        return plan_for(store, project, task) if project.require_review else task
 
 
 @operation("task update", tool="update_task", positional=("task_id",))
@@ -110,7 +119,7 @@ def release_task(context: Context, task_id: TaskId, agent_id: AgentId = None, no
     Args:
         notes: What the next holder should know.
     """
-    store, by_operator = context.store, is_operator(context, agent_id)
+    store, by_operator = context.store, is_operator_in_person(context, agent_id)
     with acting(context, speaker(context, agent_id)) as agent:
         task = tasks.load_task(store, task_id)
         if task.status is TaskStatus.OPEN:
@@ -129,7 +138,7 @@ def cancel_task(context: Context, task_id: TaskId, agent_id: AgentId = None, rea
     Args:
         reason: Why it is not to be done.
     """
-    store, by_operator = context.store, is_operator(context, agent_id)
+    store, by_operator = context.store, is_operator_in_person(context, agent_id)
     with acting(context, speaker(context, agent_id)) as agent:
         task = tasks.load_task(store, task_id)
         if task.status is TaskStatus.CANCELLED:

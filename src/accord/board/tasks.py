@@ -10,17 +10,22 @@ from accord.board.projects import MAX_ID
 from accord.coordination.agents import agent_key, grant_lease
 from accord.coordination.scopes import Scope
 from accord.errors import AccordError, Code
+from accord.graphs import reachable
 from accord.store.database import Store
 from accord.store.events import append_event
 
 DEFAULT_LEASE_SECONDS = 900
 ANY_ROLE = "any"
+UNFINISHED = "status IN ('open', 'claimed', 'in_progress', 'in_review', 'landing')"
 READY = "status = 'open' AND unmet = 0"
 
 TaskId = Annotated[int, Meta(ge=0, le=MAX_ID, description="The task's id.")]
 Priority = Annotated[int, Meta(ge=1, le=3, description="1 is the highest, 3 the lowest.")]
 
-_SELECT = "SELECT tasks.*, expires_at AS lease_expires_at FROM tasks LEFT JOIN leases ON leases.id = lease_id"
+_SELECT = """
+    SELECT tasks.*, expires_at AS lease_expires_at,
+        (SELECT path FROM workspaces WHERE workspaces.name = workspace_name) AS workspace
+    FROM tasks LEFT JOIN leases ON leases.id = lease_id"""
 
 
 class TaskStatus(StrEnum):
@@ -71,7 +76,9 @@ class Task(Struct, omit_defaults=True):
     claimed_at: str | None = None
     last_holder: str | None = None
     intent_id: str | None = None
-    workspace: str | None = None
+    workspace_name: str | None = None
+    workspace: str | None = None  # Its path now. Folders are pooled, so only the name is stored.
+    next_offset: int | None = None  # On the last task of a page, if there are more.
     left_behind: Leftovers | None = None
 
     @property
@@ -120,6 +127,11 @@ def tasks_held_by(store: Store, agent_id: str) -> list[Task]:
     """Those that it works on, has in review, or is landing."""
     statuses = "status IN ('claimed', 'in_progress', 'in_review', 'landing')"
     return select_tasks(store, f"WHERE claimed_by = ? AND {statuses} ORDER BY tasks.id", agent_id)
+
+
+def last_done_by(store: Store, agent_id: str) -> Task | None:
+    latest = "WHERE claimed_by = ? AND status = 'done' ORDER BY updated_at DESC LIMIT 1"
+    return next(iter(select_tasks(store, latest, agent_id)), None)
 
 
 def load_held(store: Store, identifier: int, agent: str) -> Task:
@@ -182,10 +194,4 @@ def deepen(store: Store, dependants: Iterable[int]) -> None:
 
 def prerequisites(store: Store, identifiers: Iterable[int]) -> set[int]:
     """These tasks, and all that they depend on."""
-    found: set[int] = set()
-    pending = list(identifiers)
-    while pending:
-        if (identifier := pending.pop()) not in found:
-            found.add(identifier)
-            pending += store.value("SELECT depends_on FROM tasks WHERE id = ?", identifier)
-    return found
+    return reachable(identifiers, lambda each: store.value("SELECT depends_on FROM tasks WHERE id = ?", each))

@@ -22,8 +22,9 @@ from accord.errors import AccordError
 from accord.store.database import Store, later, timestamp
 
 _LAPSED = """
-    SELECT tasks.id, lease_seconds, coalesce(workspace, agents.worktree) FROM leases
-    JOIN tasks ON lease_id = leases.id JOIN agents ON agents.id = agent_id WHERE expires_at <= ?"""
+    SELECT tasks.id, lease_seconds, coalesce(workspaces.path, agents.worktree) FROM leases
+    JOIN tasks ON lease_id = leases.id JOIN agents ON agents.id = agent_id
+    LEFT JOIN workspaces ON workspaces.name = workspace_name WHERE expires_at <= ?"""
 _OUT_OF_STEP = """
     SELECT id FROM tasks WHERE intent_id IS NOT NULL AND status NOT IN ('done', 'cancelled') AND (
         (SELECT status FROM intents WHERE id = intent_id) IN ('COMMITTED', 'DISCARDED')

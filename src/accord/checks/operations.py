@@ -29,19 +29,16 @@ def set_check(
         timeout: Seconds until it is stopped.
         paths: Run it only when a path that matches has changed.
     """
+    context.require_operator("change the checks")
     if not argv or not argv[0].strip():
         raise AccordError(
             Code.INVALID_INPUT, "The check has no command.", f"Write: accord checks set {name} -- COMMAND"
         )
     check = Check(argv[0] if len(argv) == 1 and " " in argv[0] else argv, timeout, paths)
-    replaced = [each for each in list_checks(context) if each.name == name]
-    added = NamedCheck(name, check.run, check.timeout, check.paths, "operator")
-    if context.caller.agent or replaced not in ([], [added]):  # One more check can only make the gate stricter.
-        context.require_operator("change the checks")
     with editing_operators_checks(context.repository) as checks, context.store.transaction():
         checks[name] = check
         append_event(context.store, "check.set", "operator", name, check=check)
-    return added
+    return NamedCheck(name, check.run, check.timeout, check.paths, "operator")
 
 
 @operation("checks list", tool="list_checks", read_only=True)

@@ -31,7 +31,9 @@ def ways_to_add_a_check(context: Context, target: Target) -> list[str]:
     command = next(_fitting_commands(context, target.commit), None)
     hints = [f"This fits the repository: accord checks set test -- {command}"] if command else []
     hints = hints or ["Name the command that tests it: accord checks set test -- COMMAND"]
-    if not command and context.caller.is_operator:
+    if not context.is_operator():
+        return [f"Tell the operator, who alone can add one.{f' `{command}` would fit.' if command else ''}"]
+    if not command:
         hints.append("If it has no tests, commit `allow_unverified = true` under [gate] in accord.toml.")
     return hints + missing_dependencies(context, target)
 

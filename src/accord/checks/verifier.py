@@ -29,18 +29,22 @@ class Verifier:
         self._context = context
         self._policy = policy
         self._cancelled = threading.Event()
+        self._callers_thread = threading.get_ident()
         self._recent: dict[str, Evidence] = {}  # Also holds what the store may not: timeouts and the like.
 
     def verify(
         self, commit: str, checks: Sequence[NamedCheck], *, tries: int = 1, overlay: Overlay | None = None
     ) -> list[Evidence]:
         """A check that has failed fewer than `tries` times on this tree runs again. `overlay` changes the tree."""
-        tree = overlay.tree if overlay else self._context.objects.tree_of(commit)
+        tree = self._context.objects.tree_of(commit)
+        overlay = overlay if overlay and overlay.tree != tree else None
+        # Git sees another HEAD under an overlay, so that run must never stand in for the gate's.
+        tree = f"{overlay.tree} over {commit}" if overlay else tree
         while due := [check for check in checks if self._is_due(tree, check, tries)]:
             self._run_all(commit, tree, due, overlay)
         return [evidence for check in checks if (evidence := self._known(tree, check))]
 
-    def run(self, command: Command, checkout: Path, timeout: float) -> Outcome:
+    def run(self, command: Command, checkout: Path, timeout: float, folder: Path | None = None) -> Outcome:
         """Run a command of the candidate's as a check is run: wrapped, and with no credentials."""
         environment = environment_without_credentials(self._policy.gate.pass_env)
         environment |= {
@@ -48,9 +52,14 @@ class Verifier:
             "PYTHON_REDIRECT_FROM": self._other_checkouts,
             "PYTHON_REDIRECT_TO": str(checkout),
         }
-        return run_command(
-            wrapped(command, self._policy.gate.wrapper), checkout, environment, timeout, self._keep_going
-        )
+        argv = wrapped(command, self._policy.gate.wrapper)
+        outcome = run_command(argv, folder or checkout, environment, timeout, self._keep_going)
+        if outcome.exit_code is None:
+            return outcome._replace(stderr=f"{outcome.stderr}\nTimed out after {timeout:g} seconds.".lstrip())
+        return outcome
+
+    def ran_now(self, evidence: Evidence) -> bool:
+        return evidence.id in self._recent
 
     def _known(self, tree: str, check: NamedCheck) -> Evidence | None:
         recent = self._recent.get(evidence_id(tree, check, self._policy))
@@ -78,14 +87,11 @@ class Verifier:
     def _run_one(self, commit: str, check: NamedCheck, overlay: Overlay | None) -> Outcome:
         try:
             with clean_checkout(self._context.repository, commit, self._policy, self._keep_going, overlay) as checkout:
-                outcome = self.run(check.run, checkout, check.timeout)
+                return self.run(check.run, checkout, check.timeout)
         except AccordError as error:
             if error.code is not Code.SETUP_FAILED:
                 raise
             return Outcome(None, "", error.message, 0)  # The candidate may be what broke it.
-        if outcome.exit_code is None:
-            return outcome._replace(stderr=f"{outcome.stderr}\nTimed out after {check.timeout:g} seconds.".lstrip())
-        return outcome
 
     def _keep(self, tree: str, check: NamedCheck, outcome: Outcome) -> None:
         earlier = self._known(tree, check)
@@ -97,7 +103,10 @@ class Verifier:
     def _keep_going(self) -> None:
         if self._cancelled.is_set():
             raise CancelledError
+        if threading.get_ident() == self._callers_thread:
+            self._context.progress("Running a command")
 
     @cached_property
     def _other_checkouts(self) -> str:
-        return "\n".join(str(each.path.resolve()) for each in visible_worktrees(self._context.repository))
+        worktrees = visible_worktrees(self._context.repository) if self._context.has_repository else []
+        return "\n".join(str(each.path.resolve()) for each in worktrees)

@@ -10,6 +10,7 @@ from accord.context import Context
 from accord.errors import AccordError, Code
 from accord.store.database import Store, later
 from accord.store.events import append_event
+from accord.store.folders import agent_in
 
 ACCORD = "accord"
 OPERATOR = "operator"
@@ -58,13 +59,6 @@ def all_agents(store: Store) -> list[Agent]:
     return store.all(Agent, "SELECT * FROM agents ORDER BY last_seen_at DESC, id")
 
 
-def agent_in(store: Store, worktree: Path) -> str | None:
-    name: str | None = store.value(
-        "SELECT id FROM agents WHERE worktree = ? ORDER BY registered_at DESC", str(worktree)
-    )
-    return name
-
-
 def callers_checkout(context: Context) -> Path | None:
     return context.repository.checkout if context.has_repository else None
 
@@ -72,11 +66,14 @@ def callers_checkout(context: Context) -> Path | None:
 def caller_name(context: Context, given: str | None) -> str:
     """Call before the transaction, since it may ask git."""
     if given is not None or context.caller.agent:
-        return checked_name(context.caller.agent or "" if given is None else given)
+        name = checked_name(context.caller.agent or "" if given is None else given)
+        if agent_key(name) == ACCORD or (agent_key(name) == OPERATOR and not context.is_operator()):
+            raise AccordError(Code.FORBIDDEN, f"The name `{name}` is reserved.", "Use another.")
+        return name
     checkout = callers_checkout(context)
     if not checkout:
         raise AccordError(Code.INVALID_INPUT, "Outside a worktree there is no default agent.", "Give your agent id.")
-    return agent_in(context.store, checkout) or context.repository.current_branch() or checkout.name
+    return agent_in(context.store, checkout) or context.current_branch or checkout.name
 
 
 def ensure_agent(store: Store, name: str) -> Agent:
@@ -100,7 +97,8 @@ def act_as(context: Context, name: str) -> Agent:
     checkout = callers_checkout(context)
     if checkout and context.repository.in_linked_worktree:
         has_no_worktree = agent.worktree in (None, str(context.repository.common_dir.parent))
-        if has_no_worktree and not agent_in(store, checkout):
+        # One that only goes by its branch needs no tie, and a person at work there is not taken for an agent.
+        if has_no_worktree and not agent_in(store, checkout) and name != context.current_branch:
             agent.worktree = str(checkout)
             store.update("agents", agent.id, worktree=agent.worktree)
     return agent
@@ -122,6 +120,5 @@ def grant_lease(store: Store, identifier: str, agent_id: str, seconds: int) -> s
 
 
 def is_operator_in_person(context: Context, given: str | None) -> bool:
-    """A person at the command line, who has named no agent and stands in no agent's worktree."""
-    in_agents_worktree = context.has_repository and context.repository.in_linked_worktree
-    return context.caller.is_operator and given is None and not in_agents_worktree
+    """Where a call could be anyone's, only the main checkout speaks for the operator: a worktree has its branch."""
+    return context.is_operator(given) and not (context.has_repository and context.repository.in_linked_worktree)

@@ -11,6 +11,8 @@ from accord.errors import AccordError, Code
 from accord.store.database import Store
 from accord.store.events import append_event
 
+CURRENT = "status IN ('PROVISIONAL', 'VALIDATED', 'ACCEPTED')"
+
 ChangesetId = Annotated[str, Meta(description="A changeset's id, such as cs-1.")]
 Verification = Literal["VERIFIED", "UNVERIFIED"]
 Notes = list[str | dict[str, Any]]
@@ -90,8 +92,7 @@ def latest_changeset(store: Store, intent_id: str) -> Changeset | None:
 def current_on_branch(store: Store, branch: str) -> Changeset | None:
     return store.first(
         Changeset,
-        """SELECT * FROM changesets WHERE branch = ? AND status IN ('PROVISIONAL', 'VALIDATED', 'ACCEPTED')
-           ORDER BY created_at DESC""",
+        f"SELECT * FROM changesets WHERE branch = ? AND {CURRENT} ORDER BY created_at DESC",
         branch,
     )
 
@@ -109,7 +110,7 @@ def add_revision(store: Store, changeset: Changeset) -> None:
 def retire_latest(store: Store, intent_id: str, status: ChangesetStatus) -> Changeset | None:
     latest = latest_changeset(store, intent_id)
     if latest and latest.status.is_current:
-        store.update("changesets", latest.id, status=status)
+        store.update("changesets", latest.id, status=status, queued=False)
     return latest
 
 

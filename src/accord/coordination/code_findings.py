@@ -2,9 +2,12 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from accord.analysis.results import Collision
 from accord.coordination.findings import Finding, Origin, finding_id
 from accord.coordination.scopes import Scope
+from accord.secrets import without_secrets
 
 _OPERATIONS = {"broken_reference": "remove", "duplicate_definition": "add"}
 
@@ -19,7 +22,7 @@ def as_finding(collision: Collision, sides: Sequence[str], agents: Sequence[str]
         scope=Scope("symbol" if collision.symbol else "file", collision.symbol or collision.path, operation),
         explanation=collision.explanation,
         suggestion=collision.suggestion,
-        locations=collision.locations,
+        locations=[replace(each, text=without_secrets(each.path, each.text)) for each in collision.locations],
         evidence={**collision.evidence, "cause": collision.key},
         sides=sorted(sides),
         agents=sorted(set(agents)),

@@ -11,6 +11,7 @@ from accord.coordination.agents import agent_key
 from accord.coordination.findings import Finding, Origin
 from accord.coordination.scopes import Scope
 from accord.errors import AccordError, Code
+from accord.graphs import reachable
 from accord.store.database import Store, later
 from accord.store.events import append_event
 
@@ -51,6 +52,7 @@ class Intent(Struct, kw_only=True):
     rationale: str | None = None
     metadata: dict[str, Any] = {}
     needs_review: bool = False  # Whatever the target's policy says.
+    on_hold: str | None = None  # Why it may not land for now.
     worktree: str | None = None
     created_at: str = ""
 
@@ -173,13 +175,7 @@ def finish_intents(
 
 def prerequisites(store: Store, intent: Intent) -> set[str]:
     """All that an intent depends on, directly or not."""
-    found: set[str] = set()
-    pending = list(intent.depends_on)
-    while pending:
-        if (identifier := pending.pop()) not in found:
-            found.add(identifier)
-            pending += load_intent(store, identifier).depends_on
-    return found
+    return reachable(intent.depends_on, lambda identifier: load_intent(store, identifier).depends_on)
 
 
 def add_dependencies(store: Store, intent: Intent, identifiers: Iterable[str]) -> None:

@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from accord.context import Context
-from accord.coordination.agents import agent_in, find_agent
+from accord.coordination.agents import find_agent
 from accord.errors import AccordError, Code, did_you_mean
 from accord.git.history import Fork, Unmerged
 from accord.git.repository import Repository
 from accord.git.worktrees import Worktree
+from accord.store.folders import agent_in
 from accord.store.landings import landed_as
 from accord.workspaces.records import slot_at
 

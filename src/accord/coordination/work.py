@@ -24,6 +24,7 @@ from accord.coordination.intents import (
     Intent,
     IntentId,
     IntentStatus,
+    blocking_findings,
     finish_intents,
     live_claims,
     live_intents,
@@ -162,17 +163,22 @@ def adopt_work(context: Context, intent_id: IntentId, reason: Line, agent_id: Ag
     with store.transaction():
         agent = act_as(context, name)
         intent = load_unfinished(store, intent_id)
-        previous = intent.agent_id
-        if previous == agent.id:
+        if intent.agent_id == agent.id:
             return intent
-        if leases := [claim.expires_at for claim in live_claims(store) if claim.intent_id == intent.id]:
-            raise AccordError(
-                Code.FORBIDDEN,
-                f"`{previous}` holds a live claim on {intent.id}, until {max(leases)}.",
-                f"Ask `{previous}` with a message, or wait for the lease to run out.",
-            )
+        _refuse_if_active(store, intent, agent.id)
         hand_over(store, intent, agent.id, str(checkout) if checkout else None, reason)
     return intent
+
+
+def _refuse_if_active(store: Store, intent: Intent, heir: str) -> None:
+    owner, ask = intent.agent_id, f"Ask `{intent.agent_id}` with a message."
+    held = "SELECT max(expires_at) FROM leases WHERE id = ? OR id IN (SELECT id FROM claims WHERE intent_id = ?)"
+    if (until := store.value(held, intent.task, intent.id) or "") > store.now():
+        raise AccordError(Code.FORBIDDEN, f"`{owner}` holds a live claim on {intent.id}, until {until}.", ask)
+    if any(each.target_intent_id == intent.id and each.has_party(heir) for each in blocking_findings(store)):
+        raise AccordError(
+            Code.FORBIDDEN, f"`{owner}` has not stopped, and {intent.id} is ahead of a plan of yours.", ask
+        )
 
 
 def hand_over(store: Store, intent: Intent, heir: str, worktree: str | None, reason: str) -> None:

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 
 from accord.errors import AccordError, Code
-from accord.git.process import Git
-from accord.git.status import Edit
+from accord.git.process import Git, decode_path
+from accord.git.status import Edit, read_status
 
 _HOOK_OUTPUT_CHARACTERS = 3000
 
@@ -18,3 +18,13 @@ def commit_edits(git: Git, edits: Sequence[Edit], message: str, environment: Map
     if output.status:
         said = (output.stdout + output.stderr).decode(errors="replace").strip()[-_HOOK_OUTPUT_CHARACTERS:]
         raise AccordError(Code.CHECK_FAILED, f"The commit was refused:\n{said}", "Put that right, then finish again.")
+
+
+def merge_in(git: Git, commit: str, message: str) -> list[str]:
+    """Merge a commit into a clean worktree. Returns the paths that are left with conflicts, to be edited."""
+    options = ("--quiet", "--commit", "--no-squash", "--ff", "--no-edit", "--no-autostash", "--no-overwrite-ignore")
+    output = git.shielded().attempt("merge", *options, "--message", message, commit)
+    conflicted = [decode_path(edit.path) for edit in read_status(git) if edit.is_unmerged]
+    if output.status and not conflicted:
+        raise git.failure("merge", output)
+    return conflicted

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from accord.git.merge import Merger
 from accord.git.process import Git, encode_path
+from accord.graphs import reachable
 
 _PATCH = ("diff-tree", "-p", "--no-renames", "--full-index")
 MAX_COMMITS_SEARCHED = 500
@@ -61,13 +62,7 @@ class Unmerged:
         return Fork(sorted(commits, key=self._order.__getitem__), sorted(bases))
 
     def _reachable(self, tips: Iterable[str]) -> set[str]:
-        found, pending = set(), list(tips)
-        while pending:
-            commit = pending.pop()
-            if commit in self.parents and commit not in found:
-                found.add(commit)
-                pending += self.parents[commit]
-        return found
+        return {commit for commit in reachable(tips, lambda each: self.parents.get(each, ())) if commit in self.parents}
 
 
 def patch_id(git: Git, base: str, commit: str) -> str:

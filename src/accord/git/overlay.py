@@ -1,4 +1,4 @@
-"""Put a private tree's files in a checkout, with no trace of them in its index or in the repository."""
+"""Put a private tree's files in a checkout, with none of their contents reaching its index or the repository."""
 
 import shutil
 import tempfile
@@ -21,4 +21,5 @@ class Overlay(NamedTuple):
             index = shutil.copy2(checkout.git_dir / "index", folder)
             covered = checkout._replace(git=self.scratch.enclose(checkout.git).using(GIT_INDEX_FILE=str(index)))
             covered.fill_with(self.tree)
+            checkout.git.run("add", "--intent-to-add", "--all")  # A check may ask Git for the files. Only names go in.
             yield covered

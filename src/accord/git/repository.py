@@ -1,6 +1,7 @@
 """Find a repository, and resolve names in it."""
 
 import os
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
@@ -8,7 +9,7 @@ from accord.errors import AccordError, Code
 from accord.git.process import Git
 from accord.git.worktrees import Worktree, list_worktrees
 
-_USUAL_DEFAULT_BRANCHES = ("main", "master", "trunk")
+_USUAL_DEFAULT_BRANCHES = ("main", "master", "trunk", "develop")
 _REMOTE_HEAD = "refs/remotes/origin/HEAD"
 
 
@@ -60,8 +61,9 @@ class Repository:
         listing = self.git.text("for-each-ref", "--format=%(refname:lstrip=2) %(objectname)", "refs/heads")
         return dict(line.split(" ") for line in listing.split("\n") if line)
 
-    def current_branch(self) -> str | None:
-        return self.here.text("symbolic-ref", "-q", "HEAD", accept=(0, 1)).removeprefix("refs/heads/") or None
+    @staticmethod
+    def branch_of(checkout: Git) -> str | None:
+        return checkout.text("symbolic-ref", "-q", "HEAD", accept=(0, 1)).removeprefix("refs/heads/") or None
 
     def default_branch(self) -> str:
         candidates = [f"refs/heads/{name}" for name in _USUAL_DEFAULT_BRANCHES]
@@ -70,7 +72,7 @@ class Repository:
             candidates.insert(0, remote_head.replace("refs/remotes/origin/", "refs/heads/"))
         existing = self.git.text("for-each-ref", "--format=%(refname)", *candidates).split()
         name = next((name for name in candidates if name in existing), None)
-        name = name or self.git.text("symbolic-ref", "-q", "HEAD", accept=(0, 1))
+        name = name or self._first_branch_seen()
         if not name:
             raise AccordError(
                 Code.INVALID_INPUT,
@@ -78,6 +80,16 @@ class Repository:
                 'Name it in accord.toml: target = "BRANCH"',
             )
         return name.removeprefix("refs/heads/")
+
+    def _first_branch_seen(self) -> str | None:
+        """The main checkout's, remembered so that the target does not follow it from branch to branch."""
+        note = self.state_dir / "default-branch"
+        if note.is_file() and self.find_commit(f"refs/heads/{(known := note.read_text(encoding='utf-8'))}"):
+            return known
+        if branch := self.branch_of(self.git):
+            with suppress(OSError):  # Before the first write, or if read-only.
+                note.write_text(branch, encoding="utf-8")
+        return branch
 
     def committer(self) -> bytes:
         """Who commits here, and the time now, as a commit's header has them."""

@@ -18,10 +18,6 @@ class Edit(NamedTuple):
         return self.record.startswith(b"?")
 
     @property
-    def is_ignored(self) -> bool:
-        return self.record.startswith(b"!")
-
-    @property
     def is_unmerged(self) -> bool:
         return self.record.startswith(b"u")
 

@@ -20,6 +20,7 @@ from accord.landing.bench import Bench
 from accord.landing.delivery import Destination
 from accord.landing.entries import DEFAULT_PRIORITY, Entry, Rejection, State
 from accord.landing.gate import Gate
+from accord.landing.proposals import notice_merges
 from accord.landing.publishing import author_of, draft_changeset, pin_commits, publish
 from accord.store.events import append_event
 
@@ -39,6 +40,7 @@ class Refusal(NamedTuple):
 
 def submit(context: Context, sides: Sequence[str], terms: Terms) -> list[Entry | Refusal]:
     """Publish and queue each side's commits. A side may also be a changeset's id."""
+    notice_merges(context)
     places = Places(context)
     ids = [side for side in sides if side.startswith("cs-") and side not in places.branches]
     named = {place.name: place for place in (places.find(side) for side in sides if side not in ids)}
@@ -105,13 +107,23 @@ def _nothing_new(context: Context, target: Target, place: Place, uncommitted: li
     last = entries.last_entry_of_branch(context.store, place.name)
     was_queued = last and load_changeset(context.store, last.changeset_id).git_ref == place.head
     if last and was_queued and last.state in (State.LANDED, State.QUEUED) and not uncommitted:
-        return last
+        return _landed_before(context, target, place, last) if last.state is State.LANDED else last
     if place.branch == target.branch:
         hint = "Name what to land, or run this in its worktree: accord land BRANCH"
     else:
         hint = "Only commits land. Commit its edits first." if uncommitted else "Commit some work on it first."
     reason = f"`{place.name}` has no commit that `{target.branch}` lacks."
     return Refusal(place.name, None, Rejection(code=Code.INVALID_INPUT, reason=reason, hints=[hint]))
+
+
+def _landed_before(context: Context, target: Target, place: Place, entry: Entry) -> Entry | Refusal:
+    with Bench(context, target.commit, target.policy, private=True) as bench:
+        merge = bench.merger.merge(target.commit, place.head)
+        if not merge.clean or merge.tree == bench.objects.tree_of(target.commit):
+            return entry
+    reason = f"`{place.name}` landed earlier, and `{target.branch}` has undone some of it since."
+    hint = f"Revert that revert on a new branch from `{target.branch}`, and land that."
+    return Refusal(place.name, entry.changeset_id, Rejection(code=Code.INVALID_TRANSITION, reason=reason, hints=[hint]))
 
 
 def enqueue(context: Context, target: Target, changesets: Sequence[Changeset], terms: Terms) -> list[Entry | Refusal]:

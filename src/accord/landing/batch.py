@@ -5,8 +5,8 @@ A step starts from stored facts and ends in them, so it can be killed anywhere a
 
 from collections.abc import Sequence
 
-from accord.checks.definitions import named_checks
-from accord.checks.evidence import Evidence
+from accord.checks.definitions import applicable, named_checks
+from accord.checks.evidence import Evidence, forget_failures
 from accord.checks.proposals import no_checks_error
 from accord.checks.verifier import Verifier
 from accord.context import Context, Target
@@ -34,7 +34,7 @@ def step(context: Context, branch: str, lease: int) -> bool:
         return False
     target = destination.read()
     with Bench(context, target.commit, target.policy) as bench:
-        _Batch(bench, destination, target, lease).work(waiting)
+        _Batch(bench, destination, target, lease).work(waiting[:1] if destination.takes_pull_requests else waiting)
     return True
 
 
@@ -98,12 +98,23 @@ class _Batch:
 
     def _revive_target(self, waiting: list[Entry], failure: Evidence) -> None:
         """The target fails by itself. Land a change that fixes it, if there is one."""
+        if not self._verifier.ran_now(failure) and self._has_recovered(failure):
+            return
         for entry in waiting[1:]:
             alone = self._stack([entry])
             if alone.layers and alone.layers[0].paths and self._fixes(alone, failure):
                 self._deliver(alone, 1)
                 return
         self._return(waiting, returns.failing_target(self._context, self._target, failure))
+
+    def _has_recovered(self, failure: Evidence) -> bool:
+        """If the same tree passes now, the cause lay outside the code, and no failure of that check can be trusted."""
+        failing = [check for check in self._checks if check.name == failure.name]
+        (evidence,) = self._verifier.verify(self._target.commit, failing, tries=failure.runs + 1)
+        if evidence.passed:
+            with self._context.store.transaction():
+                forget_failures(self._context.store, failure.name, ACCORD)
+        return evidence.passed
 
     def _fixes(self, stack: Stack, failure: Evidence) -> bool:
         failing = [check for check in self._checks if check.name == failure.name]
@@ -114,6 +125,9 @@ class _Batch:
         layers = stack.layers[:count]
         if not layers:
             return True
+        if self._destination.takes_pull_requests and layers[0].paths:
+            self._propose(layers[0], stack.is_verified)
+            return False
         try:
             has_landed = self._destination.deliver(
                 self._target.commit, [_cargo(each, stack) for each in layers], self._lease
@@ -126,6 +140,16 @@ class _Batch:
         if has_landed and stack.is_verified:
             self._close_revival()
         return has_landed
+
+    def _propose(self, layer: Layer, is_verified: bool) -> None:
+        """Each change goes alone, since pull requests are merged in any order."""
+        from accord.landing.proposing import propose
+
+        evidence = self._verifier.verify(layer.commit, applicable(self._checks, layer.paths)) if is_verified else None
+        try:
+            propose(self._bench, self._target, layer, evidence)
+        except AccordError as error:
+            self._return([layer.entry], Rejection.of(error))
 
     def _return_blocked(self, layers: Sequence[Layer], error: AccordError) -> None:
         """Only the changes that meet someone's edits in the target's checkout; the others can still land."""
@@ -143,6 +167,7 @@ class _Batch:
     def _close_revival(self) -> None:
         store = self._context.store
         with store.transaction():
+            returns.tell_target_passes(store, self._target.branch)
             unclaimed = unfinished_intents(store, ACCORD)
             finish_intents(store, unclaimed, IntentStatus.DISCARDED, ACCORD, reason="The target passes again.")
 

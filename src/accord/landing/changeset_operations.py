@@ -122,7 +122,7 @@ def _draft(context: Context, target: Target, place: Place, author: str, base_ref
 
 def _requeue(context: Context, target: Target, changeset: Changeset) -> None:
     last = entries.last_entry(context.store, changeset.intent_id)
-    if last and last.changeset_id != changeset.id and last.state in (State.QUEUED, State.RETURNED):
+    if last and last.changeset_id != changeset.id and last.state in (State.QUEUED, State.PROPOSED, State.RETURNED):
         (answer,) = enqueue(context, target, [changeset], Terms())
         if isinstance(answer, Refusal):
             acceptance.tell_not_requeued(context.store, changeset, answer.rejection)
@@ -206,7 +206,7 @@ def approve_changeset(
         agent_id: The reviewing agent. Default: you are the operator.
         reason: What you checked.
     """
-    store, by_operator = context.store, context.caller.is_operator and agent_id is None
+    store, by_operator = context.store, context.is_operator(agent_id)
     changeset = changesets.load_current(store, changeset_id)
     approver = OPERATOR if by_operator else caller_name(context, agent_id)
     names = [] if by_operator else [approver, checked_name(context.caller.agent or approver)]
@@ -248,7 +248,7 @@ def record_commit(context: Context, changeset_id: ChangesetId, git_ref: Name, ag
     if changeset.status is ChangesetStatus.COMMITTED:
         return changeset
     changeset = changesets.load_current(store, changeset_id)
-    if changeset.status is not ChangesetStatus.ACCEPTED and (agent_id or not context.caller.is_operator):
+    if changeset.status is not ChangesetStatus.ACCEPTED and not context.is_operator(agent_id):
         raise AccordError(Code.INVALID_TRANSITION, f"{changeset.id} is {changeset.status}.", "Have it accepted first.")
     acceptance.require_on_target(context, changeset, commit)
     originals = Unmerged(context.repository.git, commit, [changeset.git_ref]).parents

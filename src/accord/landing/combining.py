@@ -16,6 +16,7 @@ from accord.git.merge import Merge
 from accord.landing.bench import Bench
 from accord.landing.entries import Rejection
 from accord.landing.repairs import alarms_in, mend_conflicts
+from accord.secrets import without_secrets
 
 MAX_HUNKS = 5
 MAX_HUNK_LINES = 40
@@ -85,7 +86,8 @@ class Combiner:
             code=Code.BLOCKING_CONFLICT,
             reason=reason,
             hints=[
-                f"Rebase `{changeset.branch}` onto `{changeset.target}`, put that right, commit, and land it again."
+                f"Rebase `{changeset.branch}` onto `{changeset.target}`, put that right, commit, and land it again.",
+                "If you cannot commit, call finish_work, which merges the target in for you.",
             ],
             findings=blocking,
             files=list(dict.fromkeys([*conflicted, *files])),
@@ -97,7 +99,7 @@ class Combiner:
         for conflict in merge.conflicts[:MAX_HUNKS]:
             content = self._bench.objects.read_file(merge.tree, conflict.path) or b""
             for hunk in _HUNK.findall(content.decode(errors="replace"))[:MAX_HUNKS]:
-                lines = [line[:200] for line in hunk.splitlines()[:MAX_HUNK_LINES]]
+                lines = [line[:200] for line in without_secrets(conflict.path, hunk).splitlines()[:MAX_HUNK_LINES]]
                 yield "\n".join(
                     [conflict.path, f"<<<<<<< {self._changeset.target}", *lines, f">>>>>>> {self._changeset.branch}"]
                 )

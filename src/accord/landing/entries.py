@@ -13,11 +13,18 @@ from accord.store.events import append_event
 
 DEFAULT_PRIORITY = 2
 
-_NOT_THE_AUTHORS_FAULT = (Code.TARGET_BUSY, Code.TARGET_FAILING, Code.UNSATISFIED_DEPENDENCY, Code.GIT_FAILED)
+_NOT_THE_AUTHORS_FAULT = (
+    Code.TARGET_BUSY,
+    Code.TARGET_FAILING,
+    Code.UNSATISFIED_DEPENDENCY,
+    Code.GIT_FAILED,
+    Code.GITHUB_FAILED,
+)
 
 
 class State(StrEnum):
     QUEUED = "queued"
+    PROPOSED = "proposed"  # In a pull request. It has landed once that is merged.
     LANDED = "landed"
     RETURNED = "returned"  # A new revision queues it again.
     FAILED = "failed"  # Returned too often; only the operator queues it again.
@@ -98,6 +105,13 @@ def recently_finished(store: Store, target: str, limit: int) -> list[Entry]:
     return store.all(Entry, query, target, limit)
 
 
+def standing_returns(store: Store, target: str) -> list[Entry]:
+    """Those that came back, and have not been queued again."""
+    query = """SELECT * FROM queue_entries AS entry WHERE state = 'returned' AND target = ?
+               AND NOT EXISTS (SELECT 1 FROM queue_entries WHERE intent_id = entry.intent_id AND id > entry.id)"""
+    return store.all(Entry, query, target)
+
+
 def is_paused(store: Store, target: str) -> bool:
     return bool(store.value("SELECT 1 FROM paused_queues WHERE target = ?", target))
 
@@ -111,7 +125,7 @@ def finish_entry(
 ) -> bool:
     """False if it had left the queue already. That a change has landed is true even so."""
     entry.state, entry.rejection, entry.notes = state, rejection, [*entry.notes, *notes]
-    condition = "state != 'landed'" if state is State.LANDED else "state = 'queued'"
+    condition = "state != 'landed'" if state is State.LANDED else "state IN ('queued', 'proposed')"
     changed = store.execute(
         f"UPDATE queue_entries SET state = ?, rejection = ?, notes = ?, finished_at = ? WHERE id = ? AND {condition}",
         *(state, rejection, entry.notes, store.now(), entry.id),

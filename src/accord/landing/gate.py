@@ -35,6 +35,8 @@ class Gate:
     ) -> Rejection | None:
         """`ahead` holds the intents that are going to land before it."""
         store = self._context.store
+        if reason := load_intent(store, intent_id).on_hold:
+            return Rejection(code=Code.FORBIDDEN, reason=reason, hints=["Claim the task again, if it is still free."])
         if blocking := [each for each in self._blocking.get(intent_id, ()) if each.target_intent_id not in ahead]:
             return _blocked_by_plan(blocking)
         for needed in (load_intent(store, each) for each in load_intent(store, intent_id).depends_on):
@@ -55,8 +57,11 @@ class Gate:
     def needs_review(self, intent_id: str) -> bool:
         return self._policy.review or load_intent(self._context.store, intent_id).needs_review
 
+    def protected(self, changed: Collection[str]) -> list[str]:
+        return sorted(path for path in changed if path == FILE_NAME or self._is_protected(path))
+
     def unapproved(self, changeset: Changeset, changed: Collection[str]) -> Rejection | None:
-        protected = sorted(path for path in changed if path == FILE_NAME or self._is_protected(path))
+        protected = self.protected(changed)
         if not protected and not self.needs_review(changeset.intent_id):
             return None
         approvals = approvals_of(self._context.store, changeset.intent_id, name_diff(self._context, changeset))

@@ -15,6 +15,7 @@ from accord.errors import AccordError, Code
 from accord.landing import entries, worker
 from accord.landing.admission import Refusal, Terms, submit
 from accord.landing.entries import Entry, Rejection, State
+from accord.landing.proposals import notice_merges, proposal_of
 from accord.operations import Line, Name, operation
 from accord.store.events import append_event
 
@@ -38,6 +39,18 @@ class Landed(Struct):
     notes: list[str]
 
 
+class Proposed(Struct):
+    """Verified, and in a pull request."""
+
+    branch: str
+    target: str
+    changeset_id: str
+    number: int
+    url: str
+    verification: Verification | None
+    notes: list[str]
+
+
 class Rejected(Rejection, kw_only=True):
     branch: str
     changeset_id: str | None
@@ -48,6 +61,7 @@ class Outcome(Struct):
     landed: list[Landed]
     rejected: list[Rejected]
     queued: list[Entry]
+    proposed: list[Proposed] = []
 
 
 class QueueStatus(Struct):
@@ -135,14 +149,23 @@ def queue_run(context: Context, unattended: bool = False) -> Outcome:
     if unattended:
         worker.work_unattended(context)
     else:
-        worker.work_until(context, lambda: False)
+        try:
+            worker.work_until(context, lambda: False)
+        finally:
+            worker.ensure_worker(context)
     return _outcome(context, entries.load_entries(context.store, [entry.id for entry in waiting]))
 
 
-@operation("queue", tool="queue_status", read_only=True)
-def queue_status(context: Context) -> QueueStatus:
-    """Show what is waiting to land, and what left the queue last."""
-    store, target = context.store, context.target_branch
+@operation("queue", tool="queue_status", not_for_agents=("target",), read_only=True)
+def queue_status(context: Context, target: Name | None = None) -> QueueStatus:
+    """Show what is waiting to land, and what left the queue last.
+
+    Args:
+        target: The branch whose queue it is. Default: the one that was last queued for.
+    """
+    notice_merges(context)
+    store = context.store
+    target = target or store.value("SELECT target FROM queue_entries ORDER BY id DESC LIMIT 1") or context.target_branch
     waiting, recent = entries.queued_entries(store, target), entries.recently_finished(store, target, RECENT_ENTRIES)
     for entry in recent:
         entry.rejection = entry.rejection and Rejection(code=entry.rejection.code, reason=entry.rejection.reason)
@@ -153,7 +176,7 @@ def queue_status(context: Context) -> QueueStatus:
 def queue_remove(context: Context, side: QueuedSide, agent_id: AgentId = None) -> Entry:
     """Take a change out of the queue. Its branch and its changeset stay as they are."""
     store, entry = context.store, _find_entry(context, side)
-    actor = OPERATOR if context.caller.is_operator and not agent_id else caller_name(context, agent_id)
+    actor = OPERATOR if context.is_operator(agent_id) else caller_name(context, agent_id)
     if actor is not OPERATOR and agent_key(actor) != agent_key(load_changeset(store, entry.changeset_id).agent_id):
         raise AccordError(Code.FORBIDDEN, f"{entry.changeset_id} is not `{actor}`'s.", "Send its owner a message.")
     with store.transaction():
@@ -182,14 +205,14 @@ def queue_conflicts(context: Context, side: QueuedSide) -> Outcome:
 def queue_pause(context: Context) -> QueueStatus:
     """Let nothing land until the queue is resumed. Changes can still be added."""
     _set_paused(context, "paused", "INSERT INTO paused_queues VALUES (?) ON CONFLICT DO NOTHING")
-    return queue_status(context)
+    return queue_status(context, context.target_branch)
 
 
 @operation("queue resume")
 def queue_resume(context: Context) -> QueueStatus:
     """Let changes land again."""
     _set_paused(context, "resumed", "DELETE FROM paused_queues WHERE target = ?")
-    status = queue_status(context)
+    status = queue_status(context, context.target_branch)
     worker.ensure_worker(context)
     return status
 
@@ -204,7 +227,7 @@ def _set_paused(context: Context, event: str, sql: str) -> None:
 
 def _terms(context: Context, agent_id: str | None, priority: int | None, unverified: str | None = None) -> Terms:
     agent = None if agent_id is None else checked_name(agent_id)
-    return Terms(agent, priority, unverified, may_exceed_retries=context.caller.is_operator and not agent)
+    return Terms(agent, priority, unverified, may_exceed_retries=context.is_operator(agent))
 
 
 def _find_entry(context: Context, side: str) -> Entry:
@@ -234,11 +257,26 @@ def _wait_for(context: Context, answers: Sequence[Entry | Refusal]) -> Outcome:
     )
 
 
+def _proposed(context: Context, entry: Entry) -> list[Proposed]:
+    """Empty if it has been merged this instant."""
+    pull, how = (
+        proposal_of(context.store, entry.intent_id),
+        load_changeset(context.store, entry.changeset_id).verification,
+    )
+    return (
+        [Proposed(entry.branch, entry.target, entry.changeset_id, pull.number, pull.url, how, entry.notes)]
+        if pull
+        else []
+    )
+
+
 def _outcome(context: Context, answers: Sequence[Entry | Refusal]) -> Outcome:
     outcome = Outcome(context.target_branch, [], [], [])
     for each in answers:
         if isinstance(each, Entry) and each.state is State.QUEUED:
             outcome.queued.append(each)
+        elif isinstance(each, Entry) and each.state is State.PROPOSED:
+            outcome.proposed += _proposed(context, each)
         elif isinstance(each, Entry) and each.state is State.LANDED:
             landed = load_changeset(context.store, each.changeset_id)
             outcome.landed.append(

@@ -9,11 +9,12 @@ from msgspec.structs import replace
 from accord.analysis.results import Side, Touch
 from accord.context import Context, Target
 from accord.coordination import changesets
-from accord.coordination.agents import agent_in, ensure_agent
+from accord.coordination.agents import ensure_agent
 from accord.coordination.changesets import Changeset
 from accord.coordination.intents import (
     Intent,
     add_dependencies,
+    blocking_findings,
     create_intent,
     load_intent,
     load_unfinished,
@@ -29,6 +30,7 @@ from accord.git.snapshot import take_snapshot
 from accord.git.worktrees import Worktree
 from accord.landing.bench import Bench
 from accord.store.database import Store
+from accord.store.folders import agent_in
 
 MAX_LISTED = 500
 _PINS = "changesets"
@@ -98,8 +100,7 @@ def unpin_finished(context: Context) -> None:
     git = context.repository.git
     finished = set(
         context.store.column(
-            """SELECT git_ref FROM changesets GROUP BY git_ref
-               HAVING count(*) FILTER (WHERE status IN ('PROVISIONAL', 'VALIDATED', 'ACCEPTED')) = 0"""
+            f"SELECT git_ref FROM changesets GROUP BY git_ref HAVING count(*) FILTER (WHERE {changesets.CURRENT}) = 0"
         )
     )
     refs.unpin(git, [name for name in refs.pins(git, _PINS) if name.rpartition("/")[2] in finished])
@@ -111,6 +112,8 @@ def publish(store: Store, draft: Changeset, intent_id: str | None = None, *, des
     intent = load_unfinished(store, intent_id, owner=agent.id) if intent_id else _intent_for(store, draft, agent.id)
     if not described:  # Whoever asks for a landing, the work is its planner's.
         agent = ensure_agent(store, intent.agent_id)
+    if not intent.needs_review and _owes_review(store, draft, agent.id):
+        store.update("intents", intent.id, needs_review=True)
     add_dependencies(store, intent, [_intent_named(store, each) for each in draft.dependencies])
     draft = replace(draft, intent_id=intent.id, agent_id=agent.id, model=agent.model, dependencies=intent.depends_on)
     latest = changesets.latest_changeset(store, intent.id)
@@ -136,19 +139,39 @@ def _intent_named(store: Store, identifier: str) -> str:
 
 def _intent_for(store: Store, draft: Changeset, agent: str) -> Intent:
     """The plan that this work carries out, so that naming none is no way around its findings. Else a new one."""
-    if earlier := changesets.current_on_branch(store, draft.branch):
-        return load_intent(store, earlier.intent_id)
+    earlier = changesets.current_on_branch(store, draft.branch) or _current_at(store, draft.git_ref)
+    if earlier and not (intent := load_intent(store, earlier.intent_id)).status.is_finished:
+        return intent
     candidates = [*unfinished_intents(store, agent), *_planned_in(store, draft.worktree)]
-    if free := [intent for intent in candidates if not changesets.latest_changeset(store, intent.id)]:
-        touched = [
-            Scope(kind, key, "modify")
-            for kind, keys in (("file", draft.files), ("symbol", draft.symbols))
-            for key in keys
-        ]
-        return max(
-            free, key=lambda intent: any(surely_overlap(scope, each) for scope in intent.scopes for each in touched)
+    free = [intent for intent in candidates if not changesets.latest_changeset(store, intent.id)]
+    if not free:
+        return create_intent(store, Intent(agent_id=agent, summary=draft.summary, worktree=draft.worktree))
+    touched = [
+        *(Scope("file", path, "modify") for path in draft.files),
+        *(Scope("symbol", name, "modify") for name in draft.symbols),
+    ]
+    matching = [
+        each for each in free if any(surely_overlap(scope, other) for scope in each.scopes for other in touched)
+    ]
+    blocked = {finding.source_intent_id for finding in blocking_findings(store)}
+    # Where it is not clear which, the one that is hardest to land.
+    return max(matching or free, key=lambda each: (each.id in blocked or bool(each.on_hold), bool(each.depends_on)))
+
+
+def _current_at(store: Store, commit: str) -> Changeset | None:
+    return store.first(Changeset, f"SELECT * FROM changesets WHERE git_ref = ? AND {changesets.CURRENT}", commit)
+
+
+def _owes_review(store: Store, draft: Changeset, agent: str) -> bool:
+    """Work that needed a review still needs it under another plan, branch or name."""
+    return bool(
+        store.value(
+            """SELECT 1 FROM intents WHERE needs_review AND status != 'COMMITTED' AND (
+                   worktree = ? OR (agent_id = ? AND worktree IS NULL AND status != 'DISCARDED')
+                   OR id IN (SELECT intent_id FROM changesets WHERE branch = ? OR git_ref = ?))""",
+            *(draft.worktree, agent, draft.branch, draft.git_ref),
         )
-    return create_intent(store, Intent(agent_id=agent, summary=draft.summary, worktree=draft.worktree))
+    )
 
 
 def _planned_in(store: Store, worktree: str | None) -> list[Intent]:

@@ -9,7 +9,7 @@ from accord.checks.proposals import missing_dependencies
 from accord.commands import NOT_FOUND_STATUS
 from accord.context import Context, Target
 from accord.coordination import findings, inbox
-from accord.coordination.agents import ACCORD, ensure_agent, find_agent
+from accord.coordination.agents import ACCORD, OPERATOR, ensure_agent, find_agent
 from accord.coordination.changesets import Changeset, load_changeset
 from accord.coordination.findings import Origin
 from accord.coordination.intents import Intent, create_intent, live_claims, unfinished_intents
@@ -20,7 +20,7 @@ from accord.git.refs import replace_checked_out_branch
 from accord.landing.bench import Bench
 from accord.landing.combining import Combiner
 from accord.landing.commits import Committer
-from accord.landing.entries import Entry, Rejection, State, finish_entry
+from accord.landing.entries import Entry, Rejection, State, finish_entry, standing_returns
 from accord.landing.stack import Layer
 from accord.store.database import Store, later
 
@@ -47,6 +47,18 @@ def tell_owner(store: Store, returned: Entry) -> None:
     text = _letter(changeset, rejection, is_last=returned.state is State.FAILED)
     details = {"code": rejection.code, "files": rejection.files, "findings": [each.id for each in rejection.findings]}
     inbox.send(store, changeset.agent_id, "returned", text, changeset_id=changeset.id, details=details)
+    if returned.state is State.FAILED:
+        text = f"`{changeset.branch}` has used all its retries. {rejection.reason}"
+        inbox.send(store, OPERATOR, "notice", text, changeset_id=changeset.id)
+
+
+def tell_target_passes(store: Store, target: str) -> None:
+    """To the owners of the changes that came back only because the target was failing."""
+    for entry in standing_returns(store, target):
+        text = f"`{target}` passes again, so `{entry.branch}` can be landed again."
+        if entry.rejection and entry.rejection.code is Code.TARGET_FAILING and text not in entry.notes:
+            inbox.send(store, load_changeset(store, entry.changeset_id).agent_id, "notice", text)
+            store.update("queue_entries", entry.id, notes=[text])
 
 
 def _letter(changeset: Changeset, rejection: Rejection, is_last: bool) -> str:

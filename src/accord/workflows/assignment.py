@@ -7,16 +7,16 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from accord.board import tasks
-from accord.board.claiming import claim, release
+from accord.board.claiming import claim, plan_for, release
 from accord.board.drafts import role_name
 from accord.board.projects import Project, ProjectId, load_project, speaker
 from accord.board.tasks import ANY_ROLE, DEFAULT_LEASE_SECONDS, Task, TaskId
 from accord.board.upkeep import acting, current_board
 from accord.context import Context
-from accord.coordination.agents import AgentId, LeaseSeconds, find_agent
-from accord.coordination.intents import Intent, IntentStatus, create_intent, live_intents, load_intent, set_status
-from accord.coordination.planning import record_collisions
-from accord.errors import AccordError, Code
+from accord.coordination.agents import AgentId, LeaseSeconds
+from accord.coordination.intents import IntentStatus, load_intent, set_status
+from accord.errors import AccordError
+from accord.landing.proposals import POLITE_SECONDS, notice_merges
 from accord.landing.worker import ensure_worker
 from accord.operations import Name, operation
 from accord.store.database import Store
@@ -50,6 +50,7 @@ def next_task(
     Args:
         role: Only tasks for this role, or for any.
     """
+    notice_merges(context, POLITE_SECONDS)
     name, store = speaker(context, agent_id), current_board(context)
     project = load_project(store, project_id)
     _look_around(context, project)
@@ -63,9 +64,9 @@ def next_task(
         task = held[0] if held else choose_task(store, project.id, agent, role_name(role))
         if not task:
             return _nothing_to_do(store, project)
-        task = _with_intent(store, project, claim(store, task, agent, lease_seconds))
+        task = plan_for(store, project, claim(store, task, agent, lease_seconds))
     try:
-        workspace = _workspace_for(context, task, agent) if context.has_history else None
+        workspace = _workspace_for(context, project, task, agent) if context.has_history else None
     except AccordError:
         with acting(context, name):
             release(store, tasks.load_held(store, task.id, agent), agent)
@@ -93,10 +94,8 @@ def get_briefing(
 
 def _look_around(context: Context, project: Project) -> None:
     """Read the worktrees afresh, if there is anything to compare them with."""
-    has_scopes = (
-        "SELECT 1 FROM tasks WHERE project_id = ? AND status = 'open' AND (scopes != '[]' OR workspace IS NOT NULL)"
-    )
-    if context.store.value(f"{has_scopes} LIMIT 1", project.id):
+    query = "SELECT 1 FROM tasks WHERE project_id = ? AND status = 'open'"
+    if context.store.value(f"{query} AND (scopes != '[]' OR workspace_name IS NOT NULL) LIMIT 1", project.id):
         _refresh(context)
 
 
@@ -107,38 +106,24 @@ def _refresh(context: Context) -> None:
         Inspection(context).of_all()
 
 
-def _with_intent(store: Store, project: Project, task: Task) -> Task:
-    """In the transaction of the claim, so that the next agent to choose sees these scopes."""
-    if not task.intent_id:
-        plan = Intent(agent_id=str(task.claimed_by), summary=task.title, scopes=task.scopes, task=task.tag)
-        plan.needs_review = project.require_review or task.iteration > 0
-        task.intent_id = create_intent(store, plan).id
-        store.update("tasks", task.id, intent_id=task.intent_id)
-        record_collisions(store, plan, live_intents(store))
-    return task
-
-
-def _workspace_for(context: Context, task: Task, agent: str) -> Ready:
-    slot = records.slot_at(context, Path(task.workspace)) if task.workspace else None
-    if slot and slot.tenancy and slot.tenancy.name.startswith(task.tag) and slot.folder.exists():
+def _workspace_for(context: Context, project: Project, task: Task, agent: str) -> Ready:
+    slot = records.slot_named(context, task.workspace_name) if task.workspace_name else None
+    if slot and slot.folder.exists():
         return describe(context, slot)
     _recycle_last(context, agent)
     branches, prefix = context.repository.branches(), context.settings.workspace.branch_prefix
-    for name in itertools.chain([task.tag], (f"{task.tag}-{number}" for number in itertools.count(2))):
-        if prefix + name not in branches and not records.slot_named(context, name):
-            return create_workspace(context, name, context.target(), agent)
-    raise AccordError(Code.INTERNAL_ERROR, "No name is free for a workspace.")
+    names = itertools.chain([task.tag], (f"{task.tag}-{number}" for number in itertools.count(2)))
+    free = next(name for name in names if prefix + name not in branches and not records.slot_named(context, name))
+    return create_workspace(context, free, context.target(project.target), agent)
 
 
 def _recycle_last(context: Context, agent: str) -> None:
     """The agent's last workspace, if its work has landed, is the quickest one to get."""
     from accord.workspaces.cleanup import clean_up
 
-    known = find_agent(context.store, agent)
-    is_done = "SELECT 1 FROM tasks WHERE claimed_by = ? AND workspace = ? AND status = 'done'"
-    is_busy = any(each.workspace == (known and known.worktree) for each in tasks.tasks_held_by(context.store, agent))
-    if known and known.worktree and not is_busy and context.store.value(is_done, agent, known.worktree):
-        clean_up(context, {}, only=Path(known.worktree))
+    task = tasks.last_done_by(context.store, agent)
+    if task and task.workspace:
+        clean_up(context, {}, only=Path(task.workspace))
 
 
 def _moved_in(store: Store, task: Task, workspace: Ready | None) -> Task:
@@ -146,17 +131,15 @@ def _moved_in(store: Store, task: Task, workspace: Ready | None) -> Task:
     if intent.status.precedes(IntentStatus.IN_PROGRESS):
         set_status(store, intent, IntentStatus.IN_PROGRESS, agent)
     if workspace:
-        store.execute("UPDATE agents SET worktree = NULL WHERE worktree = ?", workspace.path)  # A folder is used again.
         store.update("agents", agent, worktree=workspace.path)
         store.update("intents", intent.id, worktree=workspace.path)
-        store.update("tasks", task.id, workspace=workspace.path)
+        store.update("tasks", task.id, workspace_name=workspace.name)
     return tasks.load_task(store, task.id)
 
 
 def _nothing_to_do(store: Store, project: Project) -> Assignment:
-    unfinished = "status IN ('open', 'claimed', 'in_progress', 'in_review', 'landing')"
     counts = store.rows(
-        f"SELECT status, count(*) FROM tasks WHERE project_id = ? AND {unfinished} GROUP BY status", project.id
+        f"SELECT status, count(*) FROM tasks WHERE project_id = ? AND {tasks.UNFINISHED} GROUP BY status", project.id
     )
     if not counts:
         is_planned = load_project(store, project.id).status == "done"

@@ -9,13 +9,13 @@ from accord.context import Context
 from accord.coordination.agents import AgentId, caller_name, find_agent
 from accord.coordination.findings import Finding, Origin, worst_first
 from accord.coordination.intents import Intent, blocking_findings, live_findings, live_intents, load_intent
+from accord.coordination.planning import MAX_REPORTED, collisions_of, read_scopes, what_was_not_compared
+from accord.coordination.prose import complete_scopes
 from accord.coordination.scopes import Scopes
 from accord.coordination.sides import Place, Places
 from accord.errors import AccordError, Code
 from accord.operations import Line, Name, operation
 from accord.workflows.inspection import Inspection, Report
-
-MAX_REPORTED = 50
 
 
 class Conflicts(Struct):
@@ -71,8 +71,6 @@ def check_conflicts(
 
 
 def _of_intent(context: Context, intent_id: str) -> Conflicts:
-    from accord.coordination.planning import what_was_not_compared
-
     store = context.store
     intent = load_intent(store, intent_id)
     conflicts = [finding for finding in live_findings(store) if intent.id in finding.intent_ids]
@@ -82,9 +80,6 @@ def _of_intent(context: Context, intent_id: str) -> Conflicts:
 
 
 def _what_if(context: Context, summary: str, scopes: Scopes, agent_id: str | None) -> Conflicts:
-    from accord.coordination.planning import collisions_of, read_scopes, what_was_not_compared
-    from accord.coordination.prose import complete_scopes
-
     store, name = context.store, agent_id or context.caller.agent or "you"
     in_own_worktree = context.has_repository and context.repository.in_linked_worktree
     plan = Intent(

@@ -10,20 +10,21 @@ from accord.board.submissions import pending_submission, review_has_begun
 from accord.board.tasks import Task, TaskId, TaskStatus
 from accord.board.upkeep import acting, current_board
 from accord.context import Context
-from accord.coordination.agents import AgentId, find_agent
+from accord.coordination.agents import Agent, AgentId, find_agent
 from accord.coordination.changesets import Changeset, latest_changeset
-from accord.coordination.sides import Place, Places
+from accord.coordination.sides import Place
 from accord.errors import AccordError, Code
 from accord.landing import worker
 from accord.landing.admission import Terms, require_means_to_land
 from accord.landing.delivery import Destination
 from accord.landing.gate import Gate
 from accord.operations import Name, Text, operation
+from accord.store.database import Store
 from accord.workflows import review, task_code
 
 
 class Finish(Struct, kw_only=True):
-    next: Literal["done", "review", "queue", "approval", "blocked"]
+    next: Literal["done", "review", "queue", "resolve", "approval", "blocked"]
     message: str
     task: Task | None
     changeset_id: str | None = None
@@ -68,14 +69,28 @@ def finish_work(context: Context, summary: Text, agent_id: AgentId = None, task_
     """
     name = speaker(context, agent_id)
     task = _task_in_hand(context, name, task_id)
+    place = task_code.place_of(context, task, name)
+    if task and place and not task.status.is_leased:
+        task = _taken_back_if_edited(context, task, place, summary)
     if task and not task.status.is_leased:
         return _where_it_stands(context, task)
-    place = task_code.place_of(context, task, name)
-    changeset = (
-        _publish(context, task, place, name, summary) if place else task and task_code.published_code(context, task)
-    )
+    if not place:
+        changeset = task_code.published_code(context, task) if task else None
+    elif conflicts := task_code.bring_in_target(context, task_code.commit_work(context, place, summary)):
+        message = (
+            f"The target was merged in. Edit away the conflicts in {', '.join(conflicts[:20])}, and call this again."
+        )
+        return Finish(next="resolve", message=message, task=task)
+    else:
+        changeset = review.publish_commits(context, task, task_code.as_it_is_now(context, place), name, summary)
     if changeset:
         return _send_on(context, task, changeset, name, summary)
+    return _finish_without_code(context, task, name, summary)
+
+
+def _finish_without_code(context: Context, task: Task | None, name: str, summary: str) -> Finish:
+    if not task and (done := tasks.last_done_by(context.store, name)):
+        return _where_it_stands(context, done)  # The same request again.
     if not task:
         hint = "Work in a linked worktree or a workspace, and register it if Accord does not run there."
         raise AccordError(Code.INVALID_INPUT, f"`{name}` holds no task, and has no work of its own to finish.", hint)
@@ -98,23 +113,26 @@ def _task_in_hand(context: Context, name: str, task_id: int | None) -> Task | No
         ids = ", ".join(str(task.id) for task in working)
         raise AccordError(Code.INVALID_INPUT, f"`{name}` holds several tasks: {ids}.", "Say which one is finished.")
     if not working and agent and agent.worktree:  # If its claim was lost, the work must not land as nobody's.
-        handed_on = "WHERE status NOT IN ('done', 'cancelled') AND (last_holder IS NOT NULL OR left_behind IS NOT NULL)"
-        for task in tasks.select_tasks(store, handed_on):
-            left = task.leftovers
-            if left and (left.agent_id, left.workspace) == (agent.id, agent.worktree):
-                return tasks.load_held(store, task.id, name)
+        _refuse_if_taken_away(store, agent)
     return working[0] if working else next(reversed(held), None)
 
 
-def _publish(context: Context, task: Task | None, place: Place, name: str, summary: str) -> Changeset | None:
-    assert place.worktree
-    if place.branch == Places(context).target_of(place):
-        hint = "Work on a branch of your own, such as a workspace from next_task."
-        raise AccordError(
-            Code.FORBIDDEN, f"{place.worktree.path} is on the target branch, where only landings commit.", hint
-        )
-    task_code.commit_work(context, place.worktree, summary.strip())
-    return review.publish_commits(context, task, Places(context).find(str(place.worktree.path)), name, summary)
+def _refuse_if_taken_away(store: Store, agent: Agent) -> None:
+    handed_on = "status != 'done' AND (status = 'cancelled' OR last_holder IS NOT NULL OR left_behind IS NOT NULL)"
+    for task in tasks.select_tasks(store, f"WHERE {handed_on}"):
+        left, was_cancelled = task.leftovers, task.status is TaskStatus.CANCELLED and task.workspace == agent.worktree
+        if was_cancelled or (left and (left.agent_id, left.workspace) == (agent.id, agent.worktree)):
+            tasks.load_held(store, task.id, agent.id)
+
+
+def _taken_back_if_edited(context: Context, task: Task, place: Place, summary: str) -> Task:
+    """New work on a task that is in review or in the queue is a new revision, which withdraws the old one."""
+    offered = task_code.published_code(context, task) if task.intent_id else None
+    if offered and offered.branch == place.name:
+        place = task_code.commit_work(context, place, summary)
+        if place.head != offered.git_ref:
+            review.publish_commits(context, task, place, str(task.claimed_by), summary)
+    return tasks.load_task(current_board(context), task.id)
 
 
 def _send_on(context: Context, task: Task | None, changeset: Changeset, name: str, summary: str) -> Finish:
@@ -154,7 +172,7 @@ def _where_it_stands(context: Context, task: Task) -> Finish:
     )
     return Finish(
         next=step,
-        message=_MESSAGES[step],
+        message=_MESSAGES[step] + ("" if changeset else " It has no code: only edits in a linked worktree count."),
         task=task,
         changeset_id=changeset.id if changeset else None,
         submission_id=submission.id if submission else None,
@@ -173,9 +191,9 @@ def _needs_review(context: Context, task: Task) -> bool:
 def _has_code(context: Context, task: Task) -> bool:
     if task_code.published_code(context, task):
         return True
-    place = task_code.place_of(context, task, str(task.claimed_by)) if task.workspace else None
+    place = task_code.place_of(context, task, str(task.claimed_by))
     return bool(
         place
         and place.worktree
-        and (task_code.edits_in(place.worktree) or task_code.has_unlanded_commits(context, place))
+        and (task_code.edits_in(place.worktree) or task_code.has_unlanded_commits(context, task, place))
     )

@@ -6,13 +6,13 @@ from msgspec import Meta
 from msgspec.structs import asdict
 
 from accord.board import submissions, tasks
-from accord.board.projects import MAX_ID, ProjectId, is_operator, load_project, speaker
+from accord.board.projects import MAX_ID, ProjectId, load_project, speaker
 from accord.board.submissions import CheckRun, Review, Submission, Verdict
 from accord.board.tasks import Task, TaskId, TaskStatus
 from accord.board.upkeep import acting, current_board
 from accord.context import Context, Target
 from accord.coordination import changesets, inbox
-from accord.coordination.agents import AgentId, agent_key
+from accord.coordination.agents import AgentId, agent_key, is_operator_in_person
 from accord.coordination.changesets import Changeset
 from accord.coordination.intents import IntentStatus, finish_intents, load_intent
 from accord.coordination.sides import Place
@@ -23,7 +23,7 @@ from accord.landing.admission import Refusal, Terms, enqueue
 from accord.landing.changeset_operations import publish_changeset
 from accord.landing.delivery import Destination
 from accord.landing.entries import Rejection
-from accord.landing.gate import approve, name_diff
+from accord.landing.gate import Gate, approve, name_diff
 from accord.operations import Limit, Name, Offset, Prose, Text, operation
 from accord.store.database import Store
 from accord.workflows import task_code
@@ -63,7 +63,8 @@ def submit_for_review(
     task = tasks.load_held(store, task_id, name)
     changeset = _code_to_submit(context, task, name, content, changeset_id)
     code = describe_code(context, changeset, task.scopes) if changeset else None
-    rounds = context.policy().board.max_review_rounds if task.iteration else 1
+    is_protected = changeset and Gate(context, context.target(changeset.target)).protected(changeset.files)
+    is_endless = task.iteration and task.iteration >= context.policy().board.max_review_rounds
     with acting(context, name) as agent:
         task = tasks.load_held(store, task_id, agent)
         task = attach(store, task, changeset) if changeset else task
@@ -72,7 +73,8 @@ def submit_for_review(
         submission = Submission(project_id=task.project_id, task_id=task.id, submitted_by=agent, content=content)
         submission.self_assessment, submission.code = self_assessment, code
         submission.changeset_id = changeset.id if changeset else None
-        return submissions.submit(store, task, submission, rounds, content[:2000])
+        submission.escalated = bool(is_protected or is_endless)
+        return submissions.submit(store, task, submission, content[:2000])
 
 
 def _code_to_submit(
@@ -83,7 +85,7 @@ def _code_to_submit(
         if agent_key(changeset.agent_id) != agent_key(name):
             raise AccordError(Code.FORBIDDEN, f"{changeset.id} is `{changeset.agent_id}`'s.", "Submit your own work.")
         return changeset
-    place = task_code.place_of(context, task, name) if task.workspace else None
+    place = task_code.place_of(context, task, name)
     if place and place.worktree and task_code.edits_in(place.worktree):
         hint = "Call finish_work, which commits them and submits the task."
         raise AccordError(Code.INVALID_INPUT, f"{place.worktree.path} has edits that are not committed.", hint)
@@ -91,8 +93,9 @@ def _code_to_submit(
 
 
 def publish_commits(context: Context, task: Task | None, place: Place, name: str, summary: str) -> Changeset | None:
-    if not place.worktree or not task_code.has_unlanded_commits(context, place):
+    if not place.worktree or not task_code.has_unlanded_commits(context, task, place):
         return None
+    task_code.refuse_committed_secrets(context, place)
     subject, intent_id = summary.strip().splitlines()[0][:2000], task.intent_id if task else None
     return publish_changeset(context, subject, name, intent_id, worktree=str(place.worktree.path), requeue=False)
 
@@ -139,8 +142,12 @@ def post_review(
         verdict: approve or request_changes.
         comments: What to change. Required with request_changes.
     """
-    name, by_operator, store = speaker(context, agent_id), is_operator(context, agent_id), current_board(context)
+    name, by_operator = speaker(context, agent_id), is_operator_in_person(context, agent_id)
+    store = current_board(context)
     submission = submissions.load_submission(store, submission_id)
+    for earlier in submissions.reviews_of(store, submission.task_id):
+        if (earlier.submission_id, earlier.reviewer, earlier.verdict) == (submission.id, name, verdict):
+            return earlier  # The same request again.
     for reviewer in {name, context.caller.agent or name}:
         submissions.require_reviewable(submission, reviewer, by_operator)
     if verdict == "request_changes" and not comments.strip():

@@ -13,7 +13,8 @@ from accord.board.submissions import CheckRun, record_check_run
 from accord.board.tasks import Task, TaskId
 from accord.board.upkeep import current_board
 from accord.checks.definitions import named_checks
-from accord.commands import Outcome, environment_without_credentials, run_command, wrapped
+from accord.checks.verifier import Verifier
+from accord.commands import Outcome
 from accord.context import Context
 from accord.coordination.sides import Places
 from accord.errors import AccordError, Code, did_you_mean
@@ -54,7 +55,7 @@ def run_checks(
     if check:
         outcome = _run_named(context, check, root, timeout_seconds)
     else:
-        outcome = _run_allowed(context, command or "", folder, timeout_seconds)
+        outcome = _run_allowed(context, command or "", root, folder, timeout_seconds)
     return record_check_run(context.store, task, command or f"check {check}", outcome)
 
 
@@ -77,7 +78,6 @@ def _folder(context: Context, task: Task, cwd: str | None) -> tuple[Path, Path]:
 
 
 def _run_named(context: Context, name: str, root: Path, timeout: int) -> Outcome:
-    from accord.checks.verifier import Verifier
     from accord.git.overlay import Overlay
     from accord.landing.publishing import read_worktree
 
@@ -92,7 +92,7 @@ def _run_named(context: Context, name: str, root: Path, timeout: int) -> Outcome
     return Outcome(evidence.exit_code, evidence.stdout, evidence.stderr, evidence.duration_ms)
 
 
-def _run_allowed(context: Context, command: str, folder: Path, timeout: int) -> Outcome:
+def _run_allowed(context: Context, command: str, root: Path, folder: Path, timeout: int) -> Outcome:
     policy = context.policy()
     try:
         argv = shlex.split(command)
@@ -102,12 +102,7 @@ def _run_allowed(context: Context, command: str, folder: Path, timeout: int) -> 
     if not any(words[: len(start)] == start for start in map(shlex.split, (*ALLOWED, *policy.board.allow_commands))):
         hint = "Start it with the likes of pytest, ruff, mypy, npm test, cargo test or go test, or name a check."
         raise AccordError(Code.FORBIDDEN, f"`{command[:80]}` is not an allowlisted test or lint command.", hint)
-    environment = environment_without_credentials(policy.gate.pass_env)
-    argv = wrapped(argv, policy.gate.wrapper)
-    outcome = run_command(argv, folder, environment, timeout, lambda: context.progress(f"Running {words[0]}"))
-    if outcome.exit_code is None:
-        return outcome._replace(stderr=f"{outcome.stderr}\nTimed out after {timeout} seconds.".lstrip())
-    return outcome
+    return Verifier(context, policy).run(argv, root, timeout, folder)
 
 
 def _program_name(program: str) -> str:

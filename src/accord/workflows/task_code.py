@@ -3,43 +3,85 @@
 import os
 import re
 
-from accord.board.tasks import Task
+from accord.board.tasks import Task, last_done_by
 from accord.commands import environment_without_credentials
 from accord.context import Context
 from accord.coordination.agents import find_agent
-from accord.coordination.changesets import Changeset, latest_changeset
-from accord.coordination.sides import Forks, Place, Places
+from accord.coordination.changesets import CURRENT, Changeset, latest_changeset
+from accord.coordination.sides import Forks, Place, Places, worktree_at
 from accord.errors import AccordError, Code
 from accord.git.checkouts import locate
-from accord.git.committing import commit_edits
+from accord.git.committing import commit_edits, merge_in
+from accord.git.history import Fork
 from accord.git.process import decode_path
 from accord.git.status import Edit, read_status
 from accord.git.worktrees import Worktree
+from accord.landing.entries import last_entry_of_branch
 from accord.secrets import likely_secret
+from accord.workspaces.records import all_slots
 
 MAX_COMMITTED_MIB = 50
 
 _NOT_WORK = re.compile(rb"/\Z|(^|/)(__pycache__/|node_modules/|\.?venv/|\.pytest_cache/|[^/]+\.egg-info/|\.DS_Store\Z)")
+_MAX_SCANNED_BYTES = 2**20
+_CONFLICT_MARKER = re.compile(rb"(?m)^(?:<{7}|>{7}) ")
 _SIGNING_VARIABLES = ("SSH_AUTH_SOCK",)
 
 
 def place_of(context: Context, task: Task | None, agent: str) -> Place | None:
     """The task's workspace, or else where its agent works.
 
-    The main checkout counts only for work that is no task's: its edits may be anybody's.
+    The main checkout counts only for an agent that takes no tasks: its edits may be anybody's.
     """
     if not context.has_repository:
         return None
+    if task and task.workspace_name and not task.workspace and not task.status.is_finished:
+        hint = f"Call next_task for a new one. The operator can run: accord workspace restore {task.workspace_name}"
+        raise AccordError(Code.NOT_FOUND, f"The workspace of task {task.id} has been removed.", hint)
     known, places = find_agent(context.store, agent), Places(context)
-    folders = [task.workspace] if task and task.workspace else [known and known.worktree, context.repository.checkout]
+    for_tasks = "SELECT 1 FROM tasks WHERE workspace_name = ?"
+    made = (slot for slot in all_slots(context) if slot.tenancy and slot.tenancy.agent == agent)
+    its_own = next((slot.path for slot in made if not context.store.value(for_tasks, slot.name)), None)
+    elsewhere = [known and known.worktree, context.repository.checkout, its_own]
+    folders = [task.workspace] if task and task.workspace else elsewhere
     worktrees = [worktree for folder in folders if folder and (worktree := places.worktree_at(folder))]
-    usable = [each for each in worktrees if not each.is_main] or ([] if task else worktrees)
+    may_use_main = not task and not last_done_by(context.store, agent)
+    usable = [each for each in worktrees if not each.is_main] or (worktrees if may_use_main else [])
     return places.of(usable[0]) if usable else None
 
 
-def has_unlanded_commits(context: Context, place: Place) -> bool:
-    target = context.target(Places(context).target_of(place))
-    return bool(Forks(context, target.commit, [place.head]).of(place.head).commits)
+def has_unlanded_commits(context: Context, task: Task | None, place: Place) -> bool:
+    """Not counting those that are another task's code."""
+    others = "SELECT 1 FROM changesets JOIN tasks USING (intent_id) WHERE git_ref = ? AND tasks.id != ?"
+    return bool(_fork(context, place).commits) and not (task and context.store.value(others, place.head, task.id))
+
+
+def _fork(context: Context, place: Place) -> Fork:
+    return Forks(context, context.target(Places(context).target_of(place)).commit, [place.head]).of(place.head)
+
+
+def refuse_committed_secrets(context: Context, place: Place) -> None:
+    objects, bases = context.objects, _fork(context, place).bases
+    for change in objects.diff(bases[0], place.head) if bases else ():
+        if change.new and change.new.is_file and objects.size(change.new.oid) <= _MAX_SCANNED_BYTES:
+            before = objects.read_file(bases[0], change.path)
+            if secret := likely_secret(change.path, objects.read(change.new.oid), before):
+                hint = "Take it out of the branch's commits, or ask the operator to land it."
+                raise AccordError(Code.FORBIDDEN, f"{change.path} looks like a secret, or holds one ({secret}).", hint)
+
+
+def bring_in_target(context: Context, place: Place) -> list[str]:
+    """After a collision with the target, merge it in, as a sandboxed agent cannot. Gives the paths that conflict."""
+    last, target = last_entry_of_branch(context.store, place.name), context.target(Places(context).target_of(place))
+    conflicted = last and last.rejection and last.rejection.code is Code.BLOCKING_CONFLICT
+    if not (conflicted and place.worktree) or _fork(context, place).bases == [target.commit]:
+        return []
+    return merge_in(place.worktree.git, target.commit, f"Merge {target.branch} into {place.name}")
+
+
+def as_it_is_now(context: Context, place: Place) -> Place:
+    assert place.worktree
+    return Places(context).of(worktree_at(context, str(place.worktree.path)))
 
 
 def edits_in(worktree: Worktree) -> list[Edit]:
@@ -54,16 +96,20 @@ def published_code(context: Context, task: Task) -> Changeset | None:
         return own if own.status.is_current else None
     return store.first(
         Changeset,
-        """SELECT * FROM changesets WHERE agent_id = ? AND created_at >= ?
-           AND status IN ('PROVISIONAL', 'VALIDATED', 'ACCEPTED')
+        f"""SELECT * FROM changesets WHERE agent_id = ? AND created_at >= ? AND {CURRENT}
            AND NOT EXISTS (SELECT 1 FROM tasks WHERE intent_id = changesets.intent_id) ORDER BY created_at DESC""",
         task.claimed_by,
         task.claimed_at,
     )
 
 
-def commit_work(context: Context, worktree: Worktree, message: str) -> None:
+def commit_work(context: Context, place: Place, message: str) -> Place:
     """Does nothing if there is no edit. A merge whose conflicts have been edited away is concluded."""
+    worktree = place.worktree
+    assert worktree
+    if place.branch == Places(context).target_of(place):
+        hint = "Work on a branch of your own, such as a workspace from next_task."
+        raise AccordError(Code.FORBIDDEN, f"{worktree.path} is on the target branch, where only landings commit.", hint)
     if worktree.in_progress not in (None, "merge"):
         raise AccordError(
             Code.INVALID_TRANSITION, f"{worktree.path} is in the middle of a {worktree.in_progress}.", "Finish it."
@@ -79,7 +125,8 @@ def commit_work(context: Context, worktree: Worktree, message: str) -> None:
         # The hooks may be the agent's own code, and run outside its sandbox.
         environment = environment_without_credentials(_SIGNING_VARIABLES)
         environment |= {name: value for name, value in os.environ.items() if name.startswith("GIT_CO")}
-        commit_edits(worktree.git, edits, message, environment)
+        commit_edits(worktree.git, edits, message.strip(), environment)
+    return as_it_is_now(context, place)
 
 
 def _objection(context: Context, worktree: Worktree, edit: Edit) -> str | None:
@@ -89,8 +136,8 @@ def _objection(context: Context, worktree: Worktree, edit: Edit) -> str | None:
         return None
     if edit.is_untracked and file.stat().st_size > MAX_COMMITTED_MIB * 2**20:
         return f"{path} is over {MAX_COMMITTED_MIB} MiB"
-    content = file.read_bytes()
-    if edit.is_unmerged and b"\n<<<<<<< " in b"\n" + content:
-        return f"{path} still has conflict markers"
-    secret = likely_secret(path, content, context.objects.read_file(str(worktree.head), path))
+    content, committed = file.read_bytes(), context.objects.read_file(str(worktree.head), path)
+    if len(_CONFLICT_MARKER.findall(content)) > len(_CONFLICT_MARKER.findall(committed or b"")):
+        return f"{path} has conflict markers"
+    secret = likely_secret(path, content, committed)
     return secret and f"{path} looks like a secret, or holds one ({secret})"

@@ -83,8 +83,10 @@ def _reason_to_keep(examined: Examined, now: str) -> str | None:
 
 
 def _expire_archives(context: Context) -> None:
-    """One that holds work is kept for good."""
+    """One that holds work, or any file, is kept for good."""
     for manifest in archive.all_archives(context.repository):
-        if not manifest.work and context.store.now() > later(manifest.removed_at, _SECONDS_ARCHIVED):
+        if not (manifest.work or manifest.paths) and context.store.now() > later(
+            manifest.removed_at, _SECONDS_ARCHIVED
+        ):
             archive.discard(context.repository, manifest.id)
     archive.discard_unfinished(context.repository)

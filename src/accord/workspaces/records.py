@@ -7,6 +7,7 @@ from msgspec import Struct
 from accord.context import Context
 from accord.store.database import Store
 from accord.store.events import append_event
+from accord.store.folders import forget_folder
 
 
 class Tenancy(Struct):
@@ -78,6 +79,7 @@ def release(context: Context, slot: Slot) -> Slot:
 
 def drop_slot(context: Context, slot: Slot) -> None:
     with context.store.transaction():
+        forget_folder(context.store, slot.path)
         context.store.execute("DELETE FROM workspaces WHERE path = ?", slot.path)
         _note(context, "dropped", slot.name or slot.path, path=slot.path)
 
@@ -90,6 +92,7 @@ def _note(context: Context, verb: str, subject: str, **payload: object) -> None:
 def _set_tenancy(store: Store, slot: Slot, tenancy: Tenancy | None) -> Slot:
     changed = Slot(slot.path, slot.first_port, store.now(), tenancy.name if tenancy else None, tenancy)
     query = "UPDATE workspaces SET name = ?, tenancy = ?, since = ? WHERE path = ?"
+    forget_folder(store, slot.path)
     store.execute(query, changed.name, tenancy, changed.since, slot.path)
     return changed
 

@@ -41,7 +41,14 @@ class Examined(NamedTuple):
 
 
 def remove_workspace(context: Context, name: str) -> Removed:
-    with examining(context, name) as examined:
+    """It may also be named by its branch or its path."""
+    path = (context.directory / name).resolve()
+    known = (
+        each
+        for each in records.all_slots(context)
+        if each.tenancy and (each.tenancy.branch == name or ("/" in name and each.folder == path))
+    )
+    with examining(context, next((str(each.name) for each in known), name)) as examined:
         return retire(context, examined)
 
 
@@ -70,7 +77,8 @@ def retire(context: Context, examined: Examined) -> Removed:
     tip = manifest.tips.get(tenancy.branch)
     deleted = tip is not None and _delete_if_landed(context, tenancy.branch, tip, target)
     saved_at = archive.folder_of(context.repository, manifest.id)
-    return Removed(tenancy.name, examined.slot.path, tenancy.branch, deleted, examined.work, str(saved_at))
+    saved = examined.work or ([f"the ignored {files.some(manifest.paths)}"] if manifest.paths else [])
+    return Removed(tenancy.name, examined.slot.path, tenancy.branch, deleted, saved, str(saved_at))
 
 
 def restore_workspace(context: Context, wanted: str, new_name: str | None) -> Ready:

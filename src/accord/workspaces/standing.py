@@ -33,7 +33,8 @@ def is_landed(context: Context, commit: str, target: Target) -> bool:
     git = context.repository.git
     if is_ancestor(git, commit, target.commit):
         return True
-    if (copy := landed_as(context.store, commit)) and is_ancestor(git, copy, target.commit):
+    tips = (target.commit, f"refs/accord/remote/{target.branch}")  # The local branch may lag behind a push.
+    if (copy := landed_as(context.store, commit)) and any(is_ancestor(git, copy, each) for each in tips):
         return True
     with closing(Objects(context.scratch.enclose(git))) as objects, closing(Merger(objects, target.commit)) as merger:
         return has_landed(merger, commit, target.commit)

@@ -41,6 +41,8 @@ class Parser(argparse.ArgumentParser):
         shared = self.add_argument_group("for every command")
         shared.add_argument("-C", dest="directory", metavar="DIR", help="Run as if started in DIR.")
         shared.add_argument("--db", metavar="FILE", help="Use this store. Default: ACCORD_DB, then the repository's.")
+        if "--agent" not in self._option_string_actions:
+            shared.add_argument("--agent", dest="_agent_id", metavar="AGENT", help="Act as this agent.")
         shared.add_argument("--json", action="store_true", help="Print one JSON object.")
 
     def error(self, message: str) -> NoReturn:
@@ -54,6 +56,7 @@ class Parser(argparse.ArgumentParser):
         end = argv.index("--") if "--" in argv else len(argv)
         options = self.parse_intermixed_args(argv[:end])
         arguments = {each.name: getattr(options, f"_{each.name}") for each in self.operation.parameters}
+        arguments["agent_id"] = getattr(options, "_agent_id", None)
         words = [*options.words, *argv[end + 1 :]]
         for name in self.operation.positional:
             parameter = next(each for each in self.operation.parameters if each.name == name)

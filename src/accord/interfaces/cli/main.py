@@ -11,7 +11,7 @@ import msgspec
 from accord import __version__
 from accord.context import Caller, Context
 from accord.errors import AccordError, Code, did_you_mean
-from accord.interfaces.catalog import GROUPS, load_group
+from accord.interfaces.catalog import GROUPS, load_all, load_group
 from accord.interfaces.cli.arguments import Parser
 from accord.interfaces.cli.terminal import ProgressLine, printable, styled
 from accord.operations import Operation
@@ -98,13 +98,21 @@ def _choose(word: str, operations: dict[str, Operation], argv: list[str]) -> Ope
     """None if the group's help is wanted."""
     second = _take_word(argv) if set(operations) != {word} else None
     command = f"{word} {second}" if second else word
+    if second in ("status", "list") and command not in operations and word in operations:
+        command = word
     if command in operations:
         return operations[command]
     if second:
-        raise AccordError(Code.INVALID_INPUT, f"`{command}` is not a command.", did_you_mean(command, operations))
+        hint = _elsewhere(second) or did_you_mean(command, operations)
+        raise AccordError(Code.INVALID_INPUT, f"`{command}` is not a command.", hint)
     if set(argv) - {"-h", "--help"}:
         raise AccordError(Code.INVALID_INPUT, f"`{word}` needs a second word.", did_you_mean("", operations))
     return None
+
+
+def _elsewhere(verb: str) -> str | None:
+    others = [f"`{each.command}`" for each in load_all() if each.command.endswith(f" {verb}")]
+    return f"Did you mean {' or '.join(others)}?" if 0 < len(others) < 3 else None
 
 
 def _overview(argv: list[str]) -> str:

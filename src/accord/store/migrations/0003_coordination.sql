@@ -24,9 +24,11 @@ CREATE TABLE intents (
     rationale TEXT,
     metadata JSON NOT NULL,
     needs_review BOOLEAN NOT NULL,
+    on_hold TEXT,
     worktree TEXT,
     created_at TEXT NOT NULL
 );
+CREATE INDEX intents_by_worktree ON intents (worktree);
 CREATE INDEX unfinished_intents ON intents (agent_id) WHERE status NOT IN ('COMMITTED', 'DISCARDED');
 
 -- Of claims and of tasks alike, so that one rule renews and expires them all.
@@ -137,6 +139,7 @@ CREATE TABLE changesets (
     UNIQUE (intent_id, revision)
 );
 CREATE INDEX changesets_by_branch ON changesets (branch);
+CREATE INDEX changesets_by_commit ON changesets (git_ref);
 
 -- An approval is of a diff, so it survives a rebase and nothing else.
 CREATE TABLE approvals (

@@ -27,6 +27,7 @@ CREATE TABLE queue_entries (
     finished_at TEXT
 );
 CREATE UNIQUE INDEX one_place_in_the_queue ON queue_entries (intent_id) WHERE state = 'queued';
+CREATE INDEX queue_entries_by_state ON queue_entries (state, target);
 CREATE INDEX queue_entries_by_intent ON queue_entries (intent_id, id);
 CREATE INDEX queue_entries_by_branch ON queue_entries (branch, id);
 

@@ -29,7 +29,7 @@ CREATE TABLE tasks (
     summary TEXT NOT NULL,
     artifacts JSON NOT NULL,
     intent_id TEXT UNIQUE REFERENCES intents,
-    workspace TEXT,
+    workspace_name TEXT,
     left_behind JSON,
     created_at TEXT NOT NULL,
     updated_at TEXT NOT NULL,

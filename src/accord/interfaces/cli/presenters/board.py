@@ -33,7 +33,9 @@ def _tasks(tasks: list[Data]) -> Iterator[str]:
         ]
         for each in tasks
     )
-    return table(["TASK", "P", "STATE", "HOLDER", "TITLE", "BECAUSE"], rows, "No such task.")
+    yield from table(["TASK", "P", "STATE", "HOLDER", "TITLE", "BECAUSE"], rows, "No such task.")
+    if tasks and "next_offset" in tasks[-1]:
+        yield f"There are more: --offset {tasks[-1]['next_offset']}"
 
 
 def _graph(graph: Data) -> Iterator[str]:

@@ -93,6 +93,8 @@ def _verdict(report: Data) -> str:
     compared = ", ".join(sides) if len(sides) <= 4 else counted(len(sides), "worktree")
     if found := tally(report["findings"]):
         return f"{found}, in {compared}."
+    if not all(run["passed"] for run in report["verification"]):
+        return f"A check failed, in {compared}."
     return f"No collision found in {compared}{', apart from what was skipped' if report['skipped'] else ''}."
 
 
