@@ -1,19 +1,18 @@
 """Turn a worktree's real state into a commit, touching none of the user's indexes, refs or objects."""
 
-import contextlib
 import hashlib
 import json
 import os
-import shutil
 import stat
 import tempfile
+import time
 from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
 from accord.errors import AccordError
 from accord.git.commits import INTERNAL_IDENTITY
-from accord.git.process import Git, decode_path, fields
+from accord.git.process import Git, decode_path, encode_path, fields
 from accord.git.scratch import Scratch
 from accord.git.status import Edit, read_status
 from accord.git.worktrees import Worktree
@@ -21,6 +20,7 @@ from accord.git.worktrees import Worktree
 MAX_UNTRACKED_MIB = 1
 MAX_TRACKED_MIB = 32
 MAX_UNTRACKED_FILES = 10_000
+_CLOCK_TICK_SECONDS = 0.02  # A file's times come from a clock that lags by up to this.
 
 
 class Snapshot(NamedTuple):
@@ -30,27 +30,58 @@ class Snapshot(NamedTuple):
     changed_at: float
 
 
+class _Reading(NamedTuple):
+    """The last snapshot of a worktree, and what is known of the moment before it was taken."""
+
+    git_state: str
+    mark: str | None
+    began_at: float
+    snapshot: Snapshot
+
+
 def take_snapshot(worktree: Worktree, scratch: Scratch, mark: str | None = None) -> Snapshot:
     """Safe to call from several threads and processes at once.
 
     `mark` is a word that changes whenever a file in the worktree does. Under the same one, nothing is read again.
     """
-    marked = _kept_folder(worktree, scratch) / "marked"
-    state = mark and f"{mark} {worktree.head} {_version(_users_index(worktree).stat())}"
-    if state and (known := _recall_snapshot(marked, state)):
-        return known
+    last = _last_reading(worktree, scratch) if mark else None
+    if last and last.mark == mark:
+        return last.snapshot
+    git_state, began_at = _git_state(worktree), time.time() - _CLOCK_TICK_SECONDS
     with tempfile.TemporaryDirectory(dir=scratch.directory) as folder:
         camera = _Camera(worktree, scratch, Path(folder))
-        snapshot = camera.shoot()
-        if state:
-            camera.keep(marked, json.dumps({state: snapshot}).encode())
-    return snapshot
+        reading = _Reading(git_state, mark, began_at, camera.shoot())
+        camera.keep(camera.kept / "reading", json.dumps(reading).encode())
+    return reading.snapshot
 
 
-def _recall_snapshot(file: Path, state: str) -> Snapshot | None:
-    with contextlib.suppress(OSError, ValueError, KeyError):
-        return Snapshot(*json.loads(file.read_bytes())[state])
-    return None
+def recent_snapshot(worktree: Worktree, scratch: Scratch, seconds: float) -> Snapshot | None:
+    """One at most that old, unless a glance shows it outdated. A first edit to some other file escapes a glance."""
+    last = _last_reading(worktree, scratch)
+    if not last or not 0 <= time.time() - last.began_at <= seconds:
+        return None
+    files = [worktree.path / os.fsdecode(encode_path(path)) for path in last.snapshot.paths]
+    places = {worktree.path, *files, *(file.parent for file in files)}
+    is_touched = any(place.lstat().st_ctime >= last.began_at for place in places if os.path.lexists(place))
+    return None if is_touched else last.snapshot
+
+
+def index_bytes(worktree: Worktree) -> int:
+    """A measure of what a snapshot costs: about 100 for each tracked file."""
+    return _users_index(worktree).stat().st_size
+
+
+def _last_reading(worktree: Worktree, scratch: Scratch) -> _Reading | None:
+    """None too if HEAD or the index has changed since."""
+    try:
+        git_state, mark, began_at, snapshot = json.loads((_kept_folder(worktree, scratch) / "reading").read_bytes())
+    except (OSError, ValueError):
+        return None
+    return _Reading(git_state, mark, began_at, Snapshot(*snapshot)) if git_state == _git_state(worktree) else None
+
+
+def _git_state(worktree: Worktree) -> str:
+    return f"{worktree.head} {_version(_users_index(worktree).stat())}"
 
 
 def _kept_folder(worktree: Worktree, scratch: Scratch) -> Path:
@@ -106,14 +137,16 @@ class _Camera:
         return edits
 
     def _status_from(self, source: Path, warm_index: Path) -> list[Edit]:
-        # Git trusts entries older than the index, so the copy needs the time of the very file that was read.
-        with source.open("rb") as reader:
-            written_at = os.fstat(reader.fileno()).st_mtime_ns
-            self.index.write_bytes(reader.read())
-        os.utime(self.index, ns=(written_at, written_at))
+        self.index.unlink(missing_ok=True)
+        if source == warm_index:
+            self.index.hardlink_to(source)  # As good as a copy: Git replaces an index, and never writes into one.
+        else:
+            _copy_index(source, self.index)
+        written_at = self.index.stat().st_mtime_ns
         edits = read_status(self.git.using(GIT_OPTIONAL_LOCKS="1"))
         if source != warm_index or self.index.stat().st_mtime_ns != written_at:
-            Path(shutil.copy2(self.index, self.folder / "refreshed")).replace(warm_index)
+            _copy_index(self.index, self.folder / "refreshed")
+            (self.folder / "refreshed").replace(warm_index)
         return edits
 
     def _hidden_paths(self) -> list[bytes]:
@@ -179,6 +212,14 @@ class _Camera:
         draft = self.folder / "draft"
         draft.write_bytes(content)
         draft.replace(file)
+
+
+def _copy_index(source: Path, copy: Path) -> None:
+    """Git trusts entries older than the index, so the copy needs the time of the very file that was read."""
+    with source.open("rb") as reader:
+        written_at = os.fstat(reader.fileno()).st_mtime_ns
+        copy.write_bytes(reader.read())
+    os.utime(copy, ns=(written_at, written_at))
 
 
 def _top_folder(path: bytes) -> bytes:

@@ -1,22 +1,19 @@
 """Read the live worktrees, and say which of them cannot be compared."""
 
 import time
-from collections.abc import Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Sequence
+from contextlib import closing
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from accord.analysis.results import Side, Skipped
 from accord.context import Context
 from accord.coordination.sides import Place, Places
-from accord.errors import AccordError
-from accord.git.scratch import Scratch
-from accord.git.snapshot import Snapshot, take_snapshot
+from accord.git.snapshot import Snapshot
 from accord.git.worktrees import Worktree
-from accord.workflows.change_marks import MarkDesk
+from accord.workflows.snapshots import Snapshots
 from accord.workspaces.places import is_internal
 
-_THREADS = 4
 _SECONDS_A_DAY = 86_400
 
 
@@ -33,9 +30,14 @@ class Member(NamedTuple):
 class Fleet:
     def __init__(self, context: Context) -> None:
         self._context = context
+        self._begun: Snapshots | None = None
         self.places = Places(context)
         self.skipped: list[Skipped] = []
         self.unreadable: set[str] = set()  # Sides of which nothing is known this time, not even that they are fine.
+
+    def take_over(self, worktrees: list[Worktree], snapshots: Snapshots) -> None:
+        """Go on from a reading that has only just begun."""
+        self.places.worktrees, self._begun = worktrees, snapshots
 
     def read_all(self, also: Place | None = None) -> list[Member]:
         """Every worktree but those that are ignored or idle. `also` is read whatever it is."""
@@ -45,10 +47,12 @@ class Fleet:
         return [member for member in members if member.place == also or not self._is_idle(member)]
 
     def read(self, places: Sequence[Place]) -> list[Member]:
-        scratch, marks = self._context.scratch, MarkDesk(self._context.repository.state_dir).ask()
-        with ThreadPoolExecutor(_THREADS) as pool:
-            snapshots = list(pool.map(lambda place: _snapshot(place, scratch, marks), places))
-        return [self._member(place, snapshot) for place, snapshot in zip(places, snapshots, strict=True)]
+        context = self._context
+        snapshots = self._begun or Snapshots(context.repository, context.scratch)
+        self._begun = None
+        with closing(snapshots):
+            taken = snapshots.of(place.worktree for place in places if place.worktree)
+        return [self._member(place, taken[place.worktree] if place.worktree else None) for place in places]
 
     def _is_comparable(self, worktree: Worktree) -> bool:
         name, patterns = self.places.name_of(worktree), self._context.settings.analysis.ignore_sides
@@ -86,15 +90,3 @@ class Fleet:
 
     def _skip(self, side: str, reason: str) -> None:
         self.skipped.append(Skipped(side, "", reason))
-
-
-def _snapshot(place: Place, scratch: Scratch, marks: Mapping[str, str]) -> Snapshot | str | None:
-    """Text says why there is none."""
-    if not place.worktree:
-        return None
-    if place.worktree.in_progress in ("merge", "rebase", "bisect"):
-        return f"it is in the middle of a {place.worktree.in_progress}"
-    try:
-        return take_snapshot(place.worktree, scratch, marks.get(str(place.worktree.path)))
-    except (AccordError, OSError) as error:
-        return str(error)

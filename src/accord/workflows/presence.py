@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from accord.board.tasks import tasks_held_by
 from accord.context import Context
 from accord.coordination.agents import Agent, act_as, caller_name, find_agent, note_activity
 
@@ -22,21 +23,19 @@ def check_in(context: Context, introduced_as: str | None, model: str | None, *, 
         named = find_agent(store, introduced_as) if introduced_as else None
         agents = [named, resident] if named and named.id != resident.id else [resident]
         note_activity(store, agents[0].id, store.now())
+    worktree = _worktree_of(context, agents)
     if is_new or (model and model != agents[0].model):
-        _register(context, agents[0], model)
-    return Presence([agent.id for agent in agents], _worktree_of(context, agents))
+        from accord.coordination.agent_operations import register_agent
 
-
-def _register(context: Context, agent: Agent, model: str | None) -> None:
-    from accord.coordination.agent_operations import register_agent
-
-    repository = context.repository
-    worktree = str(repository.checkout) if repository.in_linked_worktree else None
-    register_agent(context, agent.id, model=model, worktree=worktree)
+        register_agent(context, agents[0].id, model=model, worktree=str(worktree))
+    return Presence([agent.id for agent in agents], worktree)
 
 
 def _worktree_of(context: Context, agents: list[Agent]) -> Path:
-    """A session that began in the main checkout may have been given a workspace since."""
+    """Its task's workspace, or else where it stands. In the main checkout, a worktree registered to it counts too."""
     repository = context.repository
-    given = [] if repository.in_linked_worktree else [Path(agent.worktree) for agent in agents if agent.worktree]
-    return next((path for path in given if (path / ".git").exists()), repository.checkout or context.directory)
+    folders = [task.workspace for agent in agents for task in tasks_held_by(context.store, agent.id)]
+    if not repository.in_linked_worktree:
+        folders += [agent.worktree for agent in agents]
+    present = [Path(folder) for folder in folders if folder and Path(folder, ".git").exists()]
+    return present[0] if present else repository.checkout or context.directory

@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 from accord.errors import AccordError, Code
-from accord.interfaces.hooks.checkouts import checkout_of
+from accord.interfaces.hooks.checkouts import Checkout, checkout_of
 from accord.interfaces.hooks.dialects import DIALECTS, Json, Moment, Step, dialect_of, read_step
 from accord.interfaces.hooks.seat import Seat
 from accord.interfaces.hooks.troubles import Trouble
@@ -32,6 +32,7 @@ class Hook:
         self._client = client
         self._directory = directory
         self._db = db
+        self._agent = os.environ.get("ACCORD_AGENT", "").strip() or None
         self._if_used = if_used
         self._deadline = time.monotonic() + PATIENCE_SECONDS
 
@@ -60,13 +61,22 @@ class Hook:
         checkout = checkout_of(step.directory)
         if not checkout or (self._if_used and not checkout.state_dir.exists()):
             return None
-        seat = Seat.of(checkout.state_dir, f"{self._client}-{step.session}")
+        seat = Seat.of(checkout.state_dir, f"{self._client}-{self._agent or ''}-{step.session}")
         is_routine = step.moment in (Moment.TOOL, Moment.PROMPT) and not step.may_have_edited
         if is_routine and seat.home == str(checkout.path) and seat.has_nothing_due():
             return None
+        return self._visit(step, seat, checkout)
+
+    def _visit(self, step: Step, seat: Seat, checkout: Checkout) -> str:
+        from accord.interfaces.hooks.head_start import head_start
+
+        home = seat.move_to(checkout.path)
+        begun = head_start(home, {home, checkout.path, Path(seat.worktree)}) if step.may_have_edited else None
+        from accord.context import Caller, Context
         from accord.interfaces.hooks.visit import Visit
 
-        with Visit(step, seat, checkout, self._db, self._keep_to_deadline) as visit:
+        with Context(home, self._db, Caller(self._agent), progress=self._keep_to_deadline) as context:
+            visit = Visit(context, step, seat, begun)
             text = visit.serve()
         if visit.failure:
             self._leave_cause(visit.failure)

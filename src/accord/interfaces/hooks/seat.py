@@ -14,9 +14,9 @@ _OCCUPIED_SECONDS = 1800
 _KEPT_SECONDS = 14 * 86_400
 
 _IS_ANYTHING_DUE = """
-    SELECT EXISTS (SELECT 1 FROM messages WHERE recipient = agents.key AND read_at IS NULL)
-        OR EXISTS (SELECT 1 FROM leases WHERE agent_id = agents.id AND lease_seconds < ?)
-    FROM agents WHERE id = ?"""
+    SELECT max(EXISTS (SELECT 1 FROM messages WHERE recipient = agents.key AND read_at IS NULL)
+            OR EXISTS (SELECT 1 FROM leases WHERE agent_id = agents.id AND lease_seconds < ?))
+    FROM agents WHERE id IN (SELECT value FROM json_each(?)) OR worktree = ?"""
 
 
 class Seat:
@@ -27,6 +27,7 @@ class Seat:
         except (OSError, ValueError):
             known = {}
         self.home: str | None = known.get("home")  # The checkout that the session works from.
+        self.worktree: str = known.get("worktree", "")  # Where it edits: there, or in a workspace that it was given.
         self.introduced_as: str | None = known.get("introduced_as")
         self.needs_briefing: bool = known.get("needs_briefing", False)
         self.told: list[str] = known.get("told", [])
@@ -56,16 +57,17 @@ class Seat:
         too_short = (time.time() - self.served_at) / _LEASE_SLACK
         try:
             with closing(sqlite3.connect(f"{Path(self.store).as_uri()}?mode=rw", timeout=0, uri=True)) as store:
-                return all(
-                    store.execute(_IS_ANYTHING_DUE, (too_short, each)).fetchone() == (0,) for each in self.agents
-                )
+                values = (too_short, json.dumps(self.agents), self.home)
+                return bool(store.execute(_IS_ANYTHING_DUE, values).fetchone()[0] == 0)
         except sqlite3.Error:
             return False
 
-    def move_to(self, checkout: Path) -> None:
+    def move_to(self, checkout: Path) -> Path:
         """A session that steps into another's worktree is a visitor, and must not take that agent's messages."""
-        if self.home != str(checkout) and not (self.home and Path(self.home).exists() and self._is_occupied(checkout)):
-            self.home = str(checkout)
+        if self.home and self.home != str(checkout) and Path(self.home).exists() and self._is_occupied(checkout):
+            return Path(self.home)
+        self.home = str(checkout)
+        return checkout
 
     def forget_old_sessions(self) -> None:
         for file in self._file.parent.glob("*.json"):

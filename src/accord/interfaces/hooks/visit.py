@@ -1,45 +1,43 @@
 """One call of the hook that has work to do: note who is active, look for collisions, and choose what to say."""
 
-import os
 import time
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack
+from collections.abc import Iterator
 from pathlib import Path
 
-from accord.context import Caller, Context
+from accord.context import Context
 from accord.errors import AccordError
-from accord.interfaces.hooks.checkouts import Checkout, checkout_of
+from accord.interfaces.hooks.checkouts import checkout_of
 from accord.interfaces.hooks.dialects import Moment, Step
+from accord.interfaces.hooks.head_start import HeadStart
 from accord.interfaces.hooks.seat import Seat
 from accord.workflows.inspection import Inspection
 from accord.workflows.presence import Presence, check_in
 from accord.workflows.telling import Remark, blockers, tell
 
 
-class Visit(ExitStack):
+class Visit:
     """A look that fails is kept in `failure`, and does not hold back the messages that are waiting."""
 
-    def __init__(
-        self, step: Step, seat: Seat, checkout: Checkout, db: str | None, progress: Callable[[str], None]
-    ) -> None:
-        super().__init__()
+    def __init__(self, context: Context, step: Step, seat: Seat, begun: HeadStart | None) -> None:
+        self._context = context
         self._step = step
         self._seat = seat
-        self._checkout = checkout
-        seat.move_to(checkout.path)
-        seat.introduced_as = step.introduced_as or seat.introduced_as
-        caller = Caller(os.environ.get("ACCORD_AGENT", "").strip() or None)
-        self._context = self.enter_context(Context(Path(seat.home or checkout.path), db, caller, progress=progress))
+        self._begun = begun
+        if begun:
+            context.repository = begun.repository
+            context.callback(begun.snapshots.close)
         self.failure: AccordError | None = None
         self.has_looked = False
 
     def serve(self) -> str:
         step, seat = self._step, self._seat
+        seat.introduced_as = step.introduced_as or seat.introduced_as
         presence = check_in(self._context, seat.introduced_as, step.model, is_new=step.moment is Moment.START)
         if step.moment in (Moment.START, Moment.STOP) or step.may_have_edited or seat.is_due_for_a_look:
             self._look(presence)
         text = self._speak(presence)
-        seat.agents, seat.store, seat.served_at = presence.agents, str(self._context.store_file), time.time()
+        seat.agents, seat.worktree = presence.agents, str(presence.worktree)
+        seat.store, seat.served_at = str(self._context.store_file), time.time()
         seat.save()
         if step.moment is Moment.START:
             seat.forget_old_sessions()
@@ -49,7 +47,11 @@ class Visit(ExitStack):
         self._seat.looked_at = time.time()
         try:
             inspection = Inspection(self._context, must_record=True)
-            inspection.of_all(inspection.fleet.places.find(str(presence.worktree)))
+            if self._begun:
+                inspection.fleet.take_over(self._begun.worktrees, self._begun.snapshots)
+            places = inspection.fleet.places
+            worktree = places.worktree_at(presence.worktree)
+            inspection.of_all(places.of(worktree) if worktree else places.here())
             self.has_looked = True
         except AccordError as error:
             self.failure = error
@@ -74,7 +76,7 @@ class Visit(ExitStack):
     def _stray_edits(self, presence: Presence) -> Iterator[Remark]:
         for file in map(Path.resolve, self._step.edited_files):
             other = checkout_of(file.parent)
-            is_ours = other and other.common_dir == self._checkout.common_dir
+            is_ours = other and other.common_dir == self._context.repository.common_dir
             if other and is_ours and other.path != presence.worktree and not file.is_relative_to(other.common_dir):
                 yield Remark(
                     f"The edit to {file} went into another checkout, {other.path}, and is not part of your work. "

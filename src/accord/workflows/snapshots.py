@@ -1,0 +1,79 @@
+"""Take snapshots in the background. It imports little, so that a hook can set Git to work before loading the rest."""
+
+import threading
+from collections import deque
+from collections.abc import Container, Iterable
+
+from accord.errors import AccordError
+from accord.git.repository import Repository
+from accord.git.scratch import Scratch
+from accord.git.snapshot import Snapshot, index_bytes, recent_snapshot, take_snapshot
+from accord.git.worktrees import Worktree
+from accord.workflows.change_marks import MarkDesk
+
+_THREADS = 4
+_LARGE_INDEX_BYTES = 200_000
+_RECENT_SECONDS = 2
+
+
+class Snapshots:
+    """For one look at the fleet: each worktree is read once, in the order asked.
+
+    A large worktree that `may_lag` is not read again within seconds, which bounds what a busy fleet's hooks cost.
+    Such a look can miss a fresh edit until the next, so it may warn, but must never be given as an all-clear.
+    """
+
+    def __init__(self, repository: Repository, scratch: Scratch, may_lag: Container[Worktree] = ()) -> None:
+        self._may_lag = may_lag
+        self._desk = MarkDesk(repository.state_dir)
+        self._scratch = scratch
+        self._waiting: deque[Worktree] = deque()
+        self._taken: dict[Worktree, Snapshot | str] = {}
+        self._dispatcher: threading.Thread | None = None
+
+    def begin(self, worktrees: Iterable[Worktree]) -> None:
+        self._finish()
+        self._waiting.extend(each for each in worktrees if each not in self._taken)
+        if self._waiting:
+            self._dispatcher = threading.Thread(target=self._dispatch)
+            self._dispatcher.start()
+
+    def of(self, worktrees: Iterable[Worktree]) -> dict[Worktree, Snapshot | str]:
+        """Text says why a worktree has none."""
+        self.begin(worktrees)
+        self._finish()
+        return self._taken
+
+    def close(self) -> None:
+        self._waiting.clear()
+        self._finish()
+
+    def _finish(self) -> None:
+        if self._dispatcher:
+            self._dispatcher.join()
+
+    def _dispatch(self) -> None:
+        marks = self._desk.ask()
+        workers = [threading.Thread(target=self._work, args=(marks,)) for _ in range(_THREADS)]
+        for worker in workers:
+            worker.start()
+        for worker in workers:
+            worker.join()
+
+    def _work(self, marks: dict[str, str]) -> None:
+        while True:
+            try:
+                worktree = self._waiting.popleft()
+            except IndexError:
+                return
+            self._taken[worktree] = self._take(worktree, marks.get(str(worktree.path)))
+
+    def _take(self, worktree: Worktree, mark: str | None) -> Snapshot | str:
+        if worktree.in_progress in ("merge", "rebase", "bisect"):
+            return f"it is in the middle of a {worktree.in_progress}"
+        try:
+            may_lag = not mark and worktree in self._may_lag and index_bytes(worktree) > _LARGE_INDEX_BYTES
+            recent = recent_snapshot(worktree, self._scratch, _RECENT_SECONDS) if may_lag else None
+            return recent or take_snapshot(worktree, self._scratch, mark)
+        except (AccordError, OSError) as error:
+            return str(error)
