@@ -1,4 +1,4 @@
-"""Build dirty worktrees of a large repository, and time `accord check` beside plain Git on them.
+"""Build dirty worktrees of a large repository, and time `accord check` and the hook beside plain Git on them.
 
 The baseline is the best that Git alone can say about uncommitted work: snapshot each worktree,
 then try each pair with `merge-tree`. It finds textual conflicts only.
@@ -22,6 +22,7 @@ from pathlib import Path
 from fixtures import ACCORD, LARGE_PACKAGES, build_repository, git, seconds
 
 RUNS = 7
+LULL_SECONDS = 2.5
 BILLING = "def charge(amount):\n    return amount\n"
 
 
@@ -78,10 +79,36 @@ def check(repo: Path) -> int:
     return usage.ru_maxrss // 1024
 
 
-def after_an_edit(busy: Path, actions: dict[str, Callable[[], object]]) -> dict[str, float]:
+def hook(worktree: Path, tool: str) -> None:
+    """Call the hook as Claude Code does after a tool."""
+    payload = {"session_id": "timed", "hook_event_name": "PostToolUse", "tool_name": tool, "tool_input": {}}
+    subprocess.run([*ACCORD, "hook", "claude"], cwd=worktree, input=json.dumps(payload), text=True, check=True)
+
+
+def time_hooks(repo: Path, worktrees: list[Path]) -> str:
+    """In a busy fleet the neighbours were read a moment ago. After a lull, each is read again."""
+    busy = worktrees[-1]
+    actions = {
+        "plain": lambda: plain_git_scan(repo, worktrees),
+        "edit": lambda: hook(busy, "Write"),
+        "python": lambda: subprocess.run([sys.executable, "-c", "pass"], check=True),
+        "read": lambda: hook(busy, "Read"),
+    }
+    plain, edit, python, read = after_an_edit(busy, actions).values()
+    (after_lull,) = after_an_edit(busy, {"edit": actions["edit"]}, pause=LULL_SECONDS).values()
+    if failures := list(repo.glob(".git/accord/troubles/*")):
+        sys.exit(f"the hook gave up: {failures[0].read_text()}")
+    return (
+        f"hook after an edit {edit:.2f} s ({edit / plain:.2f}x), after a lull {after_lull / plain:.2f}x; "
+        f"after a read {read * 1000:.0f} ms ({read / python:.1f}x python)"
+    )
+
+
+def after_an_edit(busy: Path, actions: dict[str, Callable[[], object]], pause: float = 0) -> dict[str, float]:
     """The median time of each action, taking turns, each after a fresh edit of one file."""
     times: dict[str, list[float]] = {name: [] for name in actions}
     for run, (number, (name, action)) in itertools.product(range(RUNS), enumerate(actions.items())):
+        time.sleep(pause)
         (busy / "notes.py").write_text(f"def note_{time.time_ns()}():\n    return {run + number}\n")
         times[name].append(seconds(action))
     return {name: statistics.median(values) for name, values in times.items()}
@@ -103,7 +130,8 @@ def main() -> None:
         actions = {"plain": lambda: plain_git_scan(repo, worktrees), "warm": lambda: check(repo)}
         plain, warm = after_an_edit(worktrees[-1], actions).values()
         print(f"{len(git(repo, 'ls-files').splitlines()):,} files, {args.worktrees} worktrees: plain Git {plain:.2f} s")
-    print(f"cold {cold:.2f} s ({cold / plain:.2f}x, {memory[0]} MB), warm {warm:.2f} s ({warm / plain:.2f}x)")
+        print(f"cold {cold:.2f} s ({cold / plain:.2f}x, {memory[0]} MB), warm {warm:.2f} s ({warm / plain:.2f}x)")
+        print(time_hooks(repo, worktrees))
 
 
 if __name__ == "__main__":

@@ -46,16 +46,9 @@ def _lines(sighting: "Sighting") -> Iterator[str]:
 
 
 def _draw(frames: Iterable[str]) -> None:
-    import signal
+    from accord.interfaces.cli.presenters.screen import draw
 
-    from rich.live import Live
-    from rich.text import Text
-
-    heading = styled("accord watch", "bold") + styled("  Ctrl-C to leave", "dim")
-    with Live(Text.from_ansi(heading), screen=True, auto_refresh=False) as live:
-        signal.signal(signal.SIGWINCH, lambda *_: live.refresh())
-        for frame in frames:
-            live.update(Text.from_ansi(f"{heading}\n\n{frame}"), refresh=True)
+    draw(f"{styled('accord watch', 'bold')}  {styled('Ctrl-C to leave', 'dim')}", frames)
 
 
 def _append(frames: Iterable[str]) -> None:

@@ -11,8 +11,8 @@ import watchfiles
 from accord.git.repository import Repository
 from accord.workflows.change_marks import MarkDesk
 
-_STEP_MS = 15
-_LONGEST_BATCH_MS = 30
+_STEP_MS = 8
+_LONGEST_BATCH_MS = 8
 _TICK_MS = 1000
 # The system drops events, and the library does not say so, only in a flood or while this process is held up.
 _FLOOD_PATHS = 1000
@@ -46,6 +46,7 @@ class Listener(threading.Thread):
                 self._listen(answers=held is not None)
         except (OSError, RuntimeError) as error:
             self.failure = str(error)
+        self._stirred.set()
 
     def _listen(self, *, answers: bool) -> None:
         heard_at = None
@@ -53,16 +54,20 @@ class Listener(threading.Thread):
             paths = {Path(path) for _, path in batch}
             if any(self._is_uprooted(Path(path)) for change, path in batch if change is watchfiles.Change.deleted):
                 return
-            # The first batch stirs too, for what changed while the system was still being told what to watch.
+            # The first batch counts as a gap too: files may have changed while the watches were being placed.
             if heard_at is None or time.monotonic() - heard_at > _STALL_SECONDS or len(paths) > _FLOOD_PATHS:
-                self._note_changes([self._common_dir / "config"])
+                self._renew(list(self._marks))
+                self._stirred.set()
             else:
                 self._note_changes(paths)
             heard_at = time.monotonic()
-            if answers and (
-                questions := [path for path in paths if path.parent == self._desk.questions and path.exists()]
-            ):
-                self._desk.answer(questions, self._marks)
+            if answers:
+                self._answer(paths)
+
+    def _answer(self, paths: Iterable[Path]) -> None:
+        questions = [path for path in paths if path.parent == self._desk.questions and path.exists()]
+        if questions:
+            self._desk.answer(questions, self._marks)
 
     def _batches(self) -> Iterable[set[tuple[watchfiles.Change, str]]]:
         folders = {*self.worktrees, self._common_dir}

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from accord.context import Context
 from accord.errors import AccordError
+from accord.landing.proposals import POLITE_SECONDS, notice_merges
 from accord.workflows.file_events import Listener
-from accord.workflows.status import Status, status
+from accord.workflows.status import Status, take_stock
 from accord.workspaces.places import visible_worktrees
 
 _TICK_SECONDS = 0.5
@@ -54,7 +55,8 @@ class Watcher:
         try:
             with Context(outer.directory, outer.db, outer.caller) as context:
                 failure = self._listen_to([each.path for each in visible_worktrees(context.repository) if each.git_dir])
-                seen = status(context)
+                notice_merges(context, POLITE_SECONDS)
+                seen = take_stock(context)
         except (AccordError, OSError) as error:  # Such as accord.toml, saved halfway through an edit.
             return Sighting(None, " ".join([str(error), *getattr(error, "hints", ())]))
         return Sighting(seen, failure and f"Looking every {_POLL_SECONDS:g} s, as files cannot be watched: {failure}")
