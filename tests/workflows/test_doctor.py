@@ -1,10 +1,11 @@
+import os
 import shlex
 
 import pytest
 
 
 def diagnoses(repo, subject):
-    return [each for each in repo.accord("doctor").data["diagnoses"] if each["subject"] == subject]
+    return [each for each in repo.accord("doctor", PATH=os.defpath).data["diagnoses"] if each["subject"] == subject]
 
 
 @pytest.mark.parametrize(
@@ -33,4 +34,4 @@ def test_says_first_that_a_clean_checkout_lacks_an_ignored_folder(repo):
     repo.write({"node_modules/.bin/jest": ""})
     repo.accord("checks", "set", "test", "--", "node_modules/.bin/jest")
     assert [each["level"] for each in diagnoses(repo, "checks")] == ["error", "warning"]
-    assert repo.accord("doctor").status == 1
+    assert repo.accord("doctor", PATH=os.defpath).status == 1

@@ -42,6 +42,8 @@ def diagnose(context: Context, examinations: Mapping[str, Examination]) -> Healt
         except AccordError as error:
             if all(each.message != error.message for each in diagnoses):
                 diagnoses.append(Diagnosis(subject, "error", error.message, list(error.hints)))
+        except OSError as error:
+            diagnoses.append(Diagnosis(subject, "error", f"The system refused: {error}.", ["Check its permissions."]))
     return Health(all(each.level != "error" for each in diagnoses), diagnoses)
 
 

@@ -65,7 +65,7 @@ def _codex() -> Client:
     parts: list[Part] = [
         TomlServer(folder / "config.toml", "mcp_servers", server),
         _hooks(folder / "hooks.json", "codex"),
-        Instructions(folder / "AGENTS.md", INSTRUCTIONS),
+        Instructions(_one_of(folder / "AGENTS.override.md", folder / "AGENTS.md"), INSTRUCTIONS),
     ]
     return Client("codex", "Codex", ("codex",), folder, parts, obstacles.in_codex)
 
@@ -97,15 +97,14 @@ def _cursor() -> Client:
 
 def _opencode() -> Client:
     folder = _folder("XDG_CONFIG_HOME", ".config") / "opencode"
-    settings = _first_present(folder / "opencode.jsonc", folder / "opencode.json")
-    plugin = Path(__file__).with_name("opencode_plugin.js").read_text(encoding="utf-8")
-    plugin = plugin.replace("__TIMEOUT_MS__", str(HOOK_TIMEOUT_SECONDS * 1000))
+    settings = _one_of(folder / "opencode.jsonc", folder / "opencode.json")
+    # The plugin carries the instructions too: a new AGENTS.md would make OpenCode stop reading the user's CLAUDE.md.
+    values = {"argv": hook_argv("opencode"), "timeout": HOOK_TIMEOUT_SECONDS * 1000, "instructions": INSTRUCTIONS}
+    template = Path(__file__).with_name("opencode_plugin.js").read_text(encoding="utf-8")
+    plugin = template.replace("__VALUES__", json.dumps(values, indent=2))
     parts: list[Part] = [
         JsonServer(settings, "mcp", {"type": "local", "command": server_argv(*_FEW_TOOLS)}),
-        OwnFile(
-            folder / "plugins/accord.js", "hooks", plugin.replace("__HOOK_ARGV__", json.dumps(hook_argv("opencode")))
-        ),
-        Instructions(folder / "AGENTS.md", INSTRUCTIONS),
+        OwnFile(folder / "plugins/accord.js", "hooks and instructions", plugin),
     ]
     return Client("opencode", "OpenCode", ("opencode",), folder, parts)
 
@@ -137,6 +136,8 @@ def _folder(variable: str, in_home: str = "") -> Path:
     return Path(os.environ.get(variable) or Path.home() / in_home)
 
 
-def _first_present(*files: Path) -> Path:
-    """Or else the last."""
-    return next((file for file in files if file.exists()), files[-1])
+def _one_of(*files: Path) -> Path:
+    """The one that is wired already, or else the first that exists, or else the last."""
+    present = [file for file in files if file.is_file() and os.access(file, os.R_OK)]
+    wired = [file for file in present if b"accord" in file.read_bytes()]
+    return next(iter([*wired, *present]), files[-1])

@@ -17,10 +17,12 @@ if TYPE_CHECKING:
     from accord.interfaces.setup.clients import Client
     from accord.interfaces.setup.files import Revision, SettingsFile
 
+Action = Literal["created", "updated", "deleted", "unchanged"]
+
 
 class FileChange(Struct):
     path: str
-    action: Literal["created", "updated", "deleted", "unchanged"]
+    action: Action
     purposes: list[str]
     diff: str
 
@@ -96,8 +98,9 @@ def _change(client: "Client", checkouts: list[Path] = [], *, dry_run: bool, remo
     try:
         plan = [(file, file.unwired() if remove else file.wired()) for file in files_of(client.parts)]
         for file, revision in plan:
-            if not dry_run and revision.before != revision.after:
-                file.unwire() if remove else file.wire()
+            if revision.is_change and not dry_run:
+                apply = file.unwire if remove else file.wire
+                apply()
             result.files.append(_describe(file, revision))
         if not remove:
             found = client.obstacles(client.parts, checkouts)
@@ -117,7 +120,7 @@ def _describe(file: "SettingsFile", revision: "Revision") -> FileChange:
     return FileChange(str(file.path), _action(revision), [part.purpose for part in file.parts], diff)
 
 
-def _action(revision: "Revision") -> Literal["created", "updated", "deleted", "unchanged"]:
-    if revision.before == revision.after:
+def _action(revision: "Revision") -> Action:
+    if not revision.is_change:
         return "unchanged"
     return "created" if revision.before is None else "deleted" if revision.after is None else "updated"

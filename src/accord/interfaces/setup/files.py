@@ -29,6 +29,10 @@ class Revision(NamedTuple):
     before: bytes | None
     after: bytes | None
 
+    @property
+    def is_change(self) -> bool:
+        return self.before != self.after
+
 
 class SettingsFile:
     def __init__(self, path: Path, parts: Sequence[Part]) -> None:

@@ -22,10 +22,7 @@ class Obstacle(NamedTuple):
 
 def in_claude(parts: Sequence[Part], checkouts: Sequence[Path]) -> Iterator[Obstacle]:
     own = _hooks_among(parts).file
-    if own.exists() and not _is_strict_json(own):
-        yield Obstacle(
-            f"Claude Code ignores {own}, which is not strict JSON.", "Remove its comments and trailing commas."
-        )
+    yield from _unless_strict_json(own, "utf-8-sig", "Remove its comments and trailing commas.")
     names = ("settings.json", "settings.local.json")
     for file in (own, *(checkout / ".claude" / name for checkout in checkouts for name in names)):
         if _read(file).get("disableAllHooks"):
@@ -34,13 +31,14 @@ def in_claude(parts: Sequence[Part], checkouts: Sequence[Path]) -> Iterator[Obst
 
 def in_codex(parts: Sequence[Part], checkouts: Sequence[Path]) -> Iterator[Obstacle]:
     hooks = _hooks_among(parts)
+    yield from _unless_strict_json(hooks.file, "utf-8", "Save it with no comment, trailing comma or byte order mark.")
     own = hooks.file.with_name("config.toml")
     for file in (own, *(checkout / ".codex/config.toml" for checkout in checkouts)):
-        features = _read(file)
+        settings = _read(file)
         yield from (
             _switched_off(file, f"features.{name}")
             for name in ("hooks", "codex_hooks")
-            if lookup(features, ("features", name)) is False
+            if lookup(settings, ("features", name)) is False
         )
     yield from _unapproved_in_codex(hooks, lookup(_read(own), ("hooks", "state")))
 
@@ -110,12 +108,12 @@ def _hooks_among(parts: Sequence[Part]) -> Hooks:
     return next(part for part in parts if isinstance(part, Hooks))
 
 
-def _is_strict_json(file: Path) -> bool:
+def _unless_strict_json(file: Path, encoding: str, remedy: str) -> Iterator[Obstacle]:
     try:
-        json.loads(file.read_bytes())
+        if file.exists():
+            json.loads(file.read_text(encoding))
     except ValueError:
-        return False
-    return True
+        yield Obstacle(f"All of {file} is ignored, since it is not strict JSON.", remedy)
 
 
 def _read(file: Path) -> dict[str, Any]:

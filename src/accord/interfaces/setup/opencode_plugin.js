@@ -2,8 +2,7 @@
 // OpenCode has no command hooks, so this passes its events to `accord hook opencode`.
 import { execFile } from "node:child_process"
 
-const [PROGRAM, ...ARGUMENTS] = __HOOK_ARGV__
-const TIMEOUT_MS = __TIMEOUT_MS__
+const { argv, timeout, instructions } = __VALUES__
 
 export const Accord = async ({ client, directory }) => {
   const briefings = new Map()
@@ -12,7 +11,7 @@ export const Accord = async ({ client, directory }) => {
   // Gives what the agent should hear, or nothing. It never fails.
   const ask = (event, session, fields = {}) =>
     new Promise((resolve) => {
-      const hook = execFile(PROGRAM, ARGUMENTS, { timeout: TIMEOUT_MS }, (_error, stdout) => resolve(stdout))
+      const hook = execFile(argv[0], argv.slice(1), { timeout }, (_error, stdout) => resolve(stdout))
       hook.stdin.on("error", () => {})
       hook.stdin.end(JSON.stringify({ hook_event_name: event, session_id: session, cwd: directory, ...fields }))
     })
@@ -31,7 +30,7 @@ export const Accord = async ({ client, directory }) => {
       if (!sessionID) return
       if (!briefings.has(sessionID)) briefings.set(sessionID, ask("session.started", sessionID, { model: model?.id }))
       const briefing = await briefings.get(sessionID)
-      if (briefing) output.system.push(briefing)
+      if (briefing) output.system.push(`${instructions}\n\n${briefing}`)
     },
 
     "tool.execute.after": async ({ tool, sessionID, args }, output) => {

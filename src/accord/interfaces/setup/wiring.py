@@ -35,7 +35,7 @@ def _client(client: Client, context: Context) -> Found:
 
 
 def _wired_client(client: Client, files: Sequence[SettingsFile], context: Context) -> Found:
-    outdated = [file for file in files if file.wired().before != file.wired().after]
+    outdated = [file for file in files if file.wired().is_change]
     for file in outdated:
         purposes = " and ".join(part.purpose for part in file.parts)
         message = f"{file.path} lacks the {purposes} of this Accord."
@@ -72,4 +72,4 @@ def _server(directory: Path) -> Found:
 
 
 def _has_wiring(files: Sequence[SettingsFile]) -> bool:
-    return any(revision.before != revision.after for revision in (file.unwired() for file in files))
+    return any(file.unwired().is_change for file in files)
