@@ -69,9 +69,12 @@ class Board(Section, frozen=True):
 
 class Session(Section, frozen=True):
     max_agents: Count = 8
-    agent: Word | None = None
+    agent: Word | list[Word] | None = None
+    agent_options: dict[str, list[str]] = {}
     branch_prefix: str = "feature/"
     timeout: Seconds = 3600
+    merge_timeout: Seconds = 3600
+    validate: Command | None = None
     max_fix_cycles: Annotated[int, Meta(ge=0)] = 3
 
 

@@ -55,6 +55,9 @@ class Committer:
                 onto = self._write(original._replace(tree=picked, parents=[onto]), provenance)
         return self._write(originals[-1]._replace(tree=tree, parents=[onto]), trailers)
 
+    def merge(self, tree: str, parents: Sequence[str], message: str) -> str:
+        return self._write(Commit(tree, parents, message.encode(), self._identity), ())
+
     def follow_up(self, onto: str, tree: str, message: str, trailers: Sequence[str]) -> str:
         """A commit of Accord's own making."""
         return self._write(Commit(tree, [onto], message.encode(), self._identity), trailers)

@@ -11,13 +11,14 @@ from accord.coordination import changesets, findings, inbox
 from accord.coordination.agents import ACCORD
 from accord.coordination.changesets import Changeset, ChangesetStatus, Verification
 from accord.coordination.intents import IntentStatus, finish_intents, load_intent
-from accord.errors import AccordError, Code
+from accord.errors import AccordError
 from accord.git import refs
 from accord.git.history import is_ancestor
 from accord.git.refs import Move
 from accord.git.remotes import RemoteBranch
 from accord.landing import entries
 from accord.landing.entries import State
+from accord.locks import hold
 from accord.store.database import Store
 from accord.store.landings import note_landed
 
@@ -40,11 +41,15 @@ class Delivery(Struct):
 
 
 class Destination:
-    """The local target branch or, with `deliver = "push"`, the remote's."""
+    """The local target branch or, where `deliver` says so, the remote's."""
 
     def __init__(self, context: Context, branch: str) -> None:
         self._context = context
         self.branch = branch
+
+    @property
+    def takes_pull_requests(self) -> bool:
+        return self._method == "pull_request"
 
     def read(self) -> Target:
         if not self._remote:
@@ -79,27 +84,36 @@ class Destination:
         has_landed = is_ancestor(self._context.repository.git, delivery.new_commit, self.read().commit)
         with store.transaction():
             if has_landed:
-                _record_landing(store, delivery)
+                record_landing(store, delivery)
             store.execute("DELETE FROM deliveries WHERE target = ?", self.branch)
         return has_landed
 
+    def catch_up(self, commit: str) -> None:
+        """Bring the local branch to what has landed on the remote. If its checkout will not allow that, it can wait."""
+        repository, local = self._context.repository, self._context.target(self.branch).commit
+        if local != commit and is_ancestor(repository.git, local, commit):
+            with suppress(AccordError), hold(repository.state_dir / "locks" / "catch-up") as lock:
+                refs.advance_branch(repository, self.branch, local, commit, holding=lock)
+
     def _advance(self, old: str, new: str, lease: int) -> None:
-        repository = self._context.repository
         if not self._remote:
-            refs.advance_branch(repository, self.branch, old, new, holding=lease)
+            refs.advance_branch(self._context.repository, self.branch, old, new, holding=lease)
         elif self._remote.advance(old, new, holding=lease) is Move.DONE:
-            local = self._context.target(self.branch).commit
-            if is_ancestor(repository.git, local, new):
-                with suppress(AccordError):  # It has landed; the user can pull when their checkout allows.
-                    refs.advance_branch(repository, self.branch, local, new, holding=lease)
+            self.catch_up(new)
+
+    @cached_property
+    def _method(self) -> str:
+        is_kept_local = self._context.store.value("SELECT 1 FROM local_targets WHERE target = ?", self.branch)
+        return "local" if is_kept_local else self._context.target(self.branch).policy.queue.deliver
 
     @cached_property
     def _remote(self) -> RemoteBranch | None:
-        deliver = self._context.target(self.branch).policy.queue.deliver
-        if deliver == "pull_request":
-            hint = 'Set deliver = "local" or "push" under [queue].'
-            raise AccordError(Code.INVALID_INPUT, "This version of Accord cannot deliver by pull request.", hint)
-        return RemoteBranch(self._context.repository, self.branch) if deliver == "push" else None
+        return None if self._method == "local" else RemoteBranch(self._context.repository, self.branch)
+
+
+def keep_local(store: Store, branch: str) -> None:
+    """Have the queue move this branch here, whatever `deliver` says."""
+    store.execute("INSERT INTO local_targets VALUES (?) ON CONFLICT DO NOTHING", branch)
 
 
 def _is_still_wanted(store: Store, delivery: Delivery) -> bool:
@@ -111,7 +125,7 @@ def _is_still_wanted(store: Store, delivery: Delivery) -> bool:
     )
 
 
-def _record_landing(store: Store, delivery: Delivery) -> None:
+def record_landing(store: Store, delivery: Delivery) -> None:
     landed = []
     for cargo in delivery.cargo:
         (entry,) = entries.load_entries(store, [cargo.entry_id])

@@ -117,7 +117,7 @@ def queue_add(
     return outcome
 
 
-@operation("retry", tool="queue_retry", positional=("side",), is_yes=lambda outcome: not outcome.rejected)
+@operation("queue retry", tool="queue_retry", positional=("side",), is_yes=lambda outcome: not outcome.rejected)
 def retry(context: Context, side: QueuedSide, agent_id: AgentId = None) -> Outcome:
     """Queue a returned change again, as its branch now stands.
 

@@ -44,7 +44,7 @@ def hand_back(context: Context, target: Target, entry: Entry, rejection: Rejecti
 def tell_owner(store: Store, returned: Entry) -> None:
     changeset, rejection = load_changeset(store, returned.changeset_id), returned.rejection
     assert rejection
-    text = _letter(changeset, rejection, is_last=returned.state is State.FAILED)
+    text = letter(changeset, rejection, is_last=returned.state is State.FAILED)
     details = {"code": rejection.code, "files": rejection.files, "findings": [each.id for each in rejection.findings]}
     inbox.send(store, changeset.agent_id, "returned", text, changeset_id=changeset.id, details=details)
     if returned.state is State.FAILED:
@@ -61,7 +61,7 @@ def tell_target_passes(store: Store, target: str) -> None:
             store.update("queue_entries", entry.id, notes=[text])
 
 
-def _letter(changeset: Changeset, rejection: Rejection, is_last: bool) -> str:
+def letter(changeset: Changeset, rejection: Rejection, is_last: bool) -> str:
     places = [f"{each.side}: {each.path}:{each.line}" for found in rejection.findings for each in found.locations]
     output = rejection.check.output.splitlines()[-OUTPUT_LINES:] if rejection.check else []
     lines = [

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from accord.context import Context
+from accord.landing.proposals import notice_merges
 from accord.operations import operation
 from accord.store.database import Store
 from accord.workspaces.cleanup import Cleanup, clean_up
@@ -11,6 +12,7 @@ from accord.workspaces.cleanup import Cleanup, clean_up
 @operation("cleanup")
 def cleanup(context: Context) -> Cleanup:
     """Recycle the workspaces whose work has landed, and say why each of the others stays."""
+    notice_merges(context)
     return clean_up(context, held_worktrees(context.store))
 
 

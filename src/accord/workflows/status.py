@@ -23,6 +23,7 @@ from accord.coordination.plan_rules import is_own_diff
 from accord.coordination.planning import read_scopes
 from accord.coordination.scopes import Scope, overlap
 from accord.landing.entries import Entry, is_paused, queued_entries
+from accord.landing.proposals import notice_merges
 from accord.operations import Limit, Name, choose, operation
 from accord.workflows.inspection import Inspection
 from accord.workflows.survey import Work
@@ -72,6 +73,11 @@ class WorkItem(Struct):
 @operation("status", tool="status", read_only=True)
 def status(context: Context) -> Status:
     """Show who is changing what, what collides, and what is waiting to land."""
+    notice_merges(context)
+    return take_stock(context)
+
+
+def take_stock(context: Context) -> Status:
     works, skipped, target = [], [], None
     if context.has_history:
         inspection = Inspection(context)

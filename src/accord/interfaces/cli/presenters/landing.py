@@ -28,22 +28,28 @@ def _output(result: Data) -> Iterator[str]:
         yield from indented("\n".join(result[stream].splitlines()[-OUTPUT_LINES:]), "  | ")
 
 
-def _outcome(outcome: Data) -> Iterator[str]:
+def _how(change: Data) -> str:
+    return "checks passed" if change["verification"] == "VERIFIED" else styled("UNVERIFIED", "yellow")
+
+
+def show_outcome(outcome: Data) -> Iterator[str]:
     for each in outcome["landed"]:
-        how = "checks passed" if each["verification"] == "VERIFIED" else styled("UNVERIFIED", "yellow")
-        yield f"{styled('landed', 'green')} {each['branch']} on {each['target']} as {each['commit'][:10]} ({how})"
+        yield f"{styled('landed', 'green')} {each['branch']} on {each['target']} as {each['commit'][:10]} ({_how(each)})"
+        yield from (f"  {note}" for note in each["notes"])
+    for each in outcome["proposed"]:
+        yield f"{styled('proposed', 'green')} {each['branch']} for {each['target']} in {each['url']} ({_how(each)})"
         yield from (f"  {note}" for note in each["notes"])
     for each in outcome["queued"]:
         yield f"{styled('queued', 'cyan')} {each['branch']} ({each['changeset_id']})"
         yield from (f"  {note}" for note in each["notes"])
     for each in outcome["rejected"]:
         yield from _rejected(each)
-    if not any(outcome[name] for name in ("landed", "queued", "rejected")):
+    if not any(outcome[name] for name in ("landed", "proposed", "queued", "rejected")):
         yield "The queue is empty."
 
 
 def _landing(outcome: Data) -> Iterator[str]:
-    yield from _outcome(outcome)
+    yield from show_outcome(outcome)
     if outcome["queued"]:
         yield "The queue is paused. It goes on when the operator resumes it."
 
@@ -96,7 +102,7 @@ PRESENTERS = {
     "checks set": lambda check: _checks([check]),
     **dict.fromkeys(("checks list", "checks remove"), _checks),
     **dict.fromkeys(("land", "queue run"), _landing),
-    **dict.fromkeys(("queue add", "queue conflicts", "retry"), _outcome),
+    **dict.fromkeys(("queue add", "queue conflicts", "queue retry"), show_outcome),
     **dict.fromkeys(("queue", "queue pause", "queue resume"), _queue),
     "queue remove": lambda entry: [f"Took {entry['branch']} out of the queue."],
     **dict.fromkeys(("changeset publish", "changeset accept", "changeset commit"), _changeset),

@@ -1,0 +1,1 @@
+"""Pull requests on GitHub, through `gh` and the user's own credentials. Knows no store."""

@@ -1,0 +1,1 @@
+"""Fork-join: from one goal, through several agents and the queue, to a pull request."""

@@ -1,0 +1,70 @@
+"""Choose a session's feature branch. No checkout is switched to it."""
+
+import itertools
+import re
+import unicodedata
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from accord.context import Context
+from accord.errors import AccordError, Code
+from accord.git.checkouts import delete_branch, is_branch_name
+from accord.github.api import GitHub
+from accord.github.pull_requests import state_of
+from accord.sessions.records import Session, save
+from accord.workspaces.places import holder_of
+
+MAX_SLUG_LENGTH = 48
+
+
+def choose_branch(context: Context, goal: str, named: str | None) -> str:
+    """The one named, else the user's own, else that of an earlier session with this goal, else a new one."""
+    base, current = context.target_branch, context.current_branch
+    branch = named or (current if current != base else None) or _for_goal(context, goal)
+    if branch == base:
+        hint = "Name another with `--branch`, or leave that out."
+        raise AccordError(Code.INVALID_INPUT, f"`{base}` is the target, so it cannot be the feature branch.", hint)
+    if not is_branch_name(context.repository.git, branch):
+        hint = "Choose another with `--branch`, or correct `branch_prefix` under [session]."
+        raise AccordError(Code.INVALID_INPUT, f"Git does not allow the branch name `{branch}`.", hint)
+    return branch
+
+
+def _for_goal(context: Context, goal: str) -> str:
+    branches, store = context.repository.branches(), context.store
+    earlier = store.first(Session, "SELECT * FROM sessions WHERE goal = ? ORDER BY id DESC", goal)
+    if earlier and earlier.branch in branches and not _is_merged(context, earlier):
+        return earlier.branch
+    name = context.settings.session.branch_prefix + _slug(goal)
+    taken = {*branches, *store.column("SELECT branch FROM sessions WHERE pull_request IS NOT NULL")}
+    return next(
+        each for each in itertools.chain([name], (f"{name}-{n}" for n in itertools.count(2))) if each not in taken
+    )
+
+
+def _is_merged(context: Context, session: Session) -> bool:
+    follow_pull_request(context, session)
+    return bool(session.pull_request and session.pull_request.state == "merged")
+
+
+def _slug(goal: str) -> str:
+    plain = unicodedata.normalize("NFKD", goal).encode("ascii", "ignore").decode().lower()
+    slug = "-".join(re.findall("[a-z0-9]+", plain))
+    return (slug if len(slug) <= MAX_SLUG_LENGTH else slug[:MAX_SLUG_LENGTH].rsplit("-", 1)[0]) or "session"
+
+
+def follow_pull_request(context: Context, session: Session) -> None:
+    """Learn whether it has been merged or closed. If GitHub cannot be asked, what was last known stands."""
+    known = session.pull_request
+    if known and known.state in ("draft", "open"):
+        with suppress(AccordError):
+            state = state_of(GitHub(context.repository, session.base).pull(known.number))
+            if state != known.state:
+                save(context.store, session, pull_request=replace(known, state=state))
+
+
+def drop_if_empty(context: Context, session: Session) -> None:
+    """Only a branch that the session made, that has not moved since, and that nobody is on."""
+    if session.made_branch_at and not holder_of(context.repository, session.branch):
+        delete_branch(context.repository.git, session.branch, session.made_branch_at)

@@ -1,0 +1,156 @@
+"""Start, reopen and cancel a session."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import asdict, replace
+
+from accord.board.drafts import TaskDraft
+from accord.board.planning import submit_plan
+from accord.board.projects import add_project
+from accord.board.task_operations import cancel_task
+from accord.board.tasks import Task
+from accord.board.upkeep import current_board
+from accord.checks.evidence import forget_failures
+from accord.context import Context
+from accord.coordination.agents import OPERATOR
+from accord.coordination.changesets import load_changeset
+from accord.errors import AccordError, Code
+from accord.git.checkouts import set_branch
+from accord.landing import entries
+from accord.landing.admission import Terms, require_means_to_land
+from accord.landing.delivery import Destination, keep_local
+from accord.sessions.authoring import tidy, tree_of
+from accord.sessions.branches import choose_branch, drop_if_empty
+from accord.sessions.launching import close_interrupted
+from accord.sessions.ownership import inside, owning, wait_until_stopped
+from accord.sessions.records import Options, Session, State, load_session, save, sessions_on, set_state, tasks_of
+from accord.sessions.requests import stuck_tasks
+from accord.sessions.turns import authors_turns, lift_hold
+from accord.store.database import Store
+from accord.store.events import append_event
+
+
+def start(
+    context: Context,
+    goal: str,
+    options: Options,
+    plan: Sequence[TaskDraft] = (),
+    *,
+    branch: str | None = None,
+    review: bool = False,
+    host: str | None = None,
+) -> Session:
+    """All that can be refused is refused before any agent costs money, and leaves nothing behind."""
+    store, git, base = context.store, context.repository.git, context.target().branch
+    branch = choose_branch(context, goal, branch)
+    is_new = branch not in context.repository.branches()
+    origin = Destination(context, base).read() if is_new else context.target(branch)
+    require_means_to_land(context, origin, Terms())
+    session = Session(goal=goal, branch=branch, base=base, options=options, host=host)
+    if is_new:
+        set_branch(git, branch, origin.commit, None)
+        session.made_branch_at = origin.commit
+    try:
+        with store.transaction():
+            _add(store, session, review)
+            if plan:
+                submit_plan(context, session.project_id, list(plan))
+    except AccordError:
+        drop_if_empty(context, session)
+        raise
+    return session
+
+
+def _add(store: Store, session: Session, review: bool) -> None:
+    _require_free(store, session.branch)
+    session.id, session.started_at = store.next_number("sessions"), store.now()
+    session.project_id = add_project(store, session.goal, "", review, OPERATOR, target=session.branch).id
+    store.insert("sessions", session)
+    keep_local(store, session.branch)
+    append_event(store, "session.started", OPERATOR, session.tag, goal=session.goal, branch=session.branch)
+
+
+def _require_free(store: Store, branch: str) -> None:
+    for other in sessions_on(store, branch):
+        if not other.state.is_final:
+            raise AccordError(
+                Code.INVALID_TRANSITION,
+                f"Session {other.id} on `{branch}` has not finished.",
+                f"Go on with it: accord run --resume --session {other.id}",
+                f"Or give it up, keeping its work: accord cancel {other.id}",
+            )
+
+
+def resume(context: Context, identifier: int | None, asked: Options) -> Session:
+    """What is asked for now takes the place of what was asked for at the start."""
+    session = load_session(context.store, identifier)
+    with owning(context, session):
+        reopen(context, session, stuck_tasks(context.store, session))
+        changes = {name: value for name, value in asdict(asked).items() if value}
+        save(
+            context.store,
+            session,
+            options=replace(session.options, **changes),
+            host=None if asked.programs else session.host,
+        )
+    return session
+
+
+def reopen(context: Context, session: Session, tasks: Sequence[Task]) -> None:
+    """Give these tasks another try, and a session that has failed a new count of fix cycles."""
+    store = context.store
+    if session.state in (State.COMPLETE, State.CANCELLED):
+        hint = 'Start another: accord run "GOAL"'
+        raise AccordError(Code.INVALID_TRANSITION, f"Session {session.id} is {session.state}.", hint)
+    may_hand_in = [_may_go_as_it_stands(context, task) for task in tasks]
+    with store.transaction():
+        for task, as_it_stands in zip(tasks, may_hand_in, strict=True):
+            _release(store, task, as_it_stands)
+        if session.state is State.FAILED:
+            _require_free(store, session.branch)
+            for evidence in session.validation.evidence if session.validation else ():
+                forget_failures(store, evidence.name, OPERATOR)
+            save(store, session, fix_cycles=0)
+        if session.state in (State.FAILED, State.READY):
+            save(store, session, notes=[])
+            set_state(store, session, State.STARTED)
+
+
+def _may_go_as_it_stands(context: Context, task: Task) -> bool:
+    """The operator may have put it right by hand. A collision that nobody has touched goes to its agent instead."""
+    store = context.store
+    entry = entries.last_entry(store, task.intent_id) if task.intent_id and task.workspace else None
+    if entry and entry.rejection and entry.rejection.code is Code.BLOCKING_CONFLICT:
+        return tree_of(context, task) != load_changeset(store, entry.changeset_id).fingerprint
+    return True
+
+
+def _release(store: Store, task: Task, as_it_stands: bool) -> None:
+    lift_hold(store, task.id)
+    append_event(store, "task.retried", OPERATOR, task.tag)
+    for turn in authors_turns(store, task.id)[:1] if as_it_stands and task.status.is_leased else ():
+        store.update("turns", turn.id, handed_in_at=None)
+    entry = entries.last_entry(store, task.intent_id) if task.intent_id else None
+    if entry and entry.rejection:
+        store.update("queue_entries", entry.id, state=entries.State.RETURNED, retries=0)
+        if entry.rejection.check:
+            forget_failures(store, entry.rejection.check.name, OPERATOR)
+
+
+def cancel(context: Context, session: Session) -> None:
+    """What has landed stays on the feature branch, and a workspace that holds work stays as it is."""
+    if session.state is State.COMPLETE:
+        hint = "Its branch and pull request are yours to keep or delete."
+        raise AccordError(Code.INVALID_TRANSITION, f"Session {session.id} is COMPLETE already.", hint)
+    set_state(context.store, session, State.CANCELLED)
+    wait_until_stopped(context, session)
+    close_interrupted(context, session)
+    with inside(context, session) as own:
+        for task in tasks_of(current_board(own), session):
+            if not task.status.is_finished:
+                cancel_task(own, task.id, reason=f"Session {session.id} was cancelled.")
+        for task in tasks_of(own.store, session):
+            if task.workspace:
+                tidy(own, task)
+        if not any(task.workspace for task in tasks_of(own.store, session)):
+            drop_if_empty(own, session)

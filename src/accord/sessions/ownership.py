@@ -1,0 +1,60 @@
+"""One process runs a session at a time. It holds a lock, which the system frees if it is killed."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from accord import locks
+from accord.context import Caller, Context
+from accord.errors import AccordError, Code
+from accord.sessions.records import Session
+
+_PAUSE_SECONDS = 0.05
+_TRIES_TO_OWN = 10  # Another terminal holds the lock for an instant, to see whether the session is running.
+_SECONDS_TO_STOP = 30
+
+
+@contextmanager
+def owning(context: Context, session: Session) -> Iterator[None]:
+    for _ in range(_TRIES_TO_OWN):
+        with locks.try_hold(_lock_file(context, session)) as lock:
+            if lock is not None:
+                yield
+                return
+        time.sleep(_PAUSE_SECONDS)
+    hint = "`accord session` shows how it is getting on, and `accord cancel` ends it."
+    raise AccordError(Code.INVALID_TRANSITION, f"Session {session.id} is running in another process.", hint)
+
+
+def is_running(context: Context, session: Session) -> bool:
+    with locks.try_hold(_lock_file(context, session)) as lock:
+        return lock is None
+
+
+def wait_until_stopped(context: Context, session: Session) -> None:
+    deadline = time.monotonic() + _SECONDS_TO_STOP
+    while is_running(context, session) and time.monotonic() < deadline:
+        context.progress("Waiting for the agents to stop")
+        time.sleep(_PAUSE_SECONDS)
+
+
+def inside(context: Context, session: Session, progress: Callable[[str], None] | None = None) -> Context:
+    """A context for one thread of the session's own work, whose target is the feature branch."""
+    home = context.repository.main_checkout or context.repository.common_dir
+    own = Context(home, str(context.store_file), Caller(is_operator=True), progress=progress or context.progress)
+    own.repository = context.repository if home == context.repository.checkout else own.repository
+    own.settings, own.target_branch = context.settings, session.branch
+    return own
+
+
+def refuse_own_agents(context: Context, act: str) -> None:
+    """The person in Claude Code may steer a session. Its own agents may not."""
+    agent = context.caller.agent
+    if agent and context.store.value("SELECT 1 FROM turns WHERE agent_id = ?", agent):
+        hint = "Do your own task, and say at its end what is in your way."
+        raise AccordError(Code.FORBIDDEN, f"`{agent}` works for a session, so it may not {act}.", hint)
+
+
+def _lock_file(context: Context, session: Session) -> Path:
+    return context.repository.state_dir / "locks" / session.tag
