@@ -10,7 +10,7 @@ from typing import IO
 
 import psutil
 from fixtures import ACCORD, LARGE_PACKAGES
-from fleet import RUNS, after_an_edit, build_fleet, check, plain_git_scan, time_hooks
+from fleet import RUNS, after_an_edit, build_fleet, check, hook, plain_git_scan
 
 WORKTREES = 8
 IDLE_SECONDS = 10
@@ -45,16 +45,18 @@ def idle_share_of_a_core(pid: int) -> float:
 
 
 def measure(repo: Path, worktrees: list[Path]) -> None:
+    scan = {"plain": lambda: plain_git_scan(repo, worktrees)}
+    (plain,) = after_an_edit(worktrees[-1], scan).values()  # Now, since the watcher would slow it.
     with subprocess.Popen([*ACCORD, "watch"], cwd=repo, stdout=subprocess.PIPE, text=True) as watcher:
         try:
             wait_for(watcher.stdout, "1 open finding,")
             delays = [delay_of_a_finding(watcher.stdout, worktrees[2], number) for number in range(RUNS)]
             print(f"a saved file is a finding in {statistics.median(delays):.2f} s, at worst {max(delays):.2f} s")
             print(f"idle: {idle_share_of_a_core(watcher.pid):.1%} of a core")
-            actions = {"plain": lambda: plain_git_scan(repo, worktrees), "check": lambda: check(repo)}
-            plain, checking = after_an_edit(worktrees[-1], actions).values()
-            print(f"plain Git {plain:.2f} s, check {checking:.2f} s ({checking / plain:.2f}x)")
-            print(time_hooks(repo, worktrees))
+            actions = {"check": lambda: check(repo), "hook": lambda: hook(worktrees[-1], "Write")}
+            times = after_an_edit(worktrees[-1], actions, pause=0.5)
+            ratios = (f"{name} {each:.2f} s ({each / plain:.2f}x)" for name, each in times.items())
+            print(f"plain Git {plain:.2f} s, {', '.join(ratios)}")
         finally:
             watcher.terminate()
 

@@ -14,7 +14,7 @@ from accord.workflows.status import Status, take_stock
 from accord.workspaces.places import visible_worktrees
 
 _TICK_SECONDS = 0.5
-_REST_SECONDS = 0.05
+_SETTLE_SECONDS = 0.12  # For a burst of saves to end, and for the agent's own hook to do the work first.
 _POLL_SECONDS = 2.0
 _LISTEN_AGAIN_SECONDS = 30
 
@@ -43,8 +43,8 @@ class Watcher:
                 self._stirred.clear()
                 last_event = self._last_event()
                 yield self._look()
-                self._stop.wait(_REST_SECONDS)
                 self._wait_for_change(last_event)
+                self._stop.wait(_SETTLE_SECONDS)
         finally:
             if self._listener:
                 self._listener.close()
