@@ -97,11 +97,12 @@ def test_leaves_out_and_reports_what_it_cannot_afford_or_see(repo, shoot, monkey
     monkeypatch.setattr(snapshot, "MAX_UNTRACKED_FILES", 5)
     repo.commit({"local.cfg": "1"})
     repo.git("update-index", "--assume-unchanged", "local.cfg")
-    repo.write({"huge.bin": b"x" * (2**20 + 1), "mine.py": "1"} | {f"node_modules/{n}.js": "1" for n in range(9)})
+    repo.write({"huge.bin": b"x" * (2**20 + 1), "mine.py": "1"} | {f"logs/{n}": "1" for n in range(9)})
+    repo.write({"web/node_modules/a/node_modules/b.js": "1", "env/pyvenv.cfg": "", "env/lib/c.py": ""})
     subprocess.run(["git", "init", "--quiet", repo.path / "nested"], check=True)
     taken, files = shoot(repo)
     assert set(files) == {"local.cfg", "mine.py"}
-    assert set(taken.left_out) == {"huge.bin", "local.cfg", "node_modules/"}
+    assert set(taken.left_out) == {"huge.bin", "local.cfg", "logs/", "web/node_modules/", "env/"}
 
 
 def test_keeps_what_lies_outside_a_sparse_cone(repo, shoot):

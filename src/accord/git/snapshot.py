@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 import stat
 import tempfile
 import time
@@ -20,6 +21,8 @@ from accord.git.worktrees import Worktree
 MAX_UNTRACKED_MIB = 1
 MAX_TRACKED_MIB = 32
 MAX_UNTRACKED_FILES = 10_000
+
+_INSTALLED = re.compile(rb"((?:[^/]+/)*?node_modules/)|(.+/)pyvenv\.cfg\Z")
 _CLOCK_TICK_SECONDS = 0.02  # A file's times come from a clock that lags by up to this.
 
 
@@ -114,7 +117,7 @@ class _Camera:
         self.changed_at = 0.0
 
     def shoot(self) -> Snapshot:
-        edits = [edit for edit in self._without_crowds(self._status()) if self._fits(edit)]
+        edits = [edit for edit in self._without_crowds(self._without_installed(self._status())) if self._fits(edit)]
         commit = self._commit(edits) if edits else self.head
         return Snapshot(commit, [decode_path(edit.path) for edit in edits], self.left_out, self.changed_at)
 
@@ -153,8 +156,14 @@ class _Camera:
         flagged = (line[2:] for line in fields(self.git.run("ls-files", "-v", "-z")) if line[:1] not in b"HM")
         return [path for path in flagged if os.path.lexists(self.root + path)]  # The rest lie outside a sparse cone.
 
+    def _without_installed(self, edits: list[Edit]) -> list[Edit]:
+        """Leave out each `node_modules` and virtualenv that nobody ignored."""
+        marks = (_INSTALLED.match(edit.path) for edit in edits if edit.is_untracked)
+        folders = tuple({mark[1] or mark[2] for mark in marks if mark})
+        self.left_out |= dict.fromkeys(map(decode_path, folders), "installed packages, which Git should ignore")
+        return [edit for edit in edits if not (edit.is_untracked and edit.path.startswith(folders))]
+
     def _without_crowds(self, edits: list[Edit]) -> list[Edit]:
-        """Leave out the likes of a `node_modules` that nobody ignored."""
         untracked = Counter(_top_folder(edit.path) for edit in edits if edit.is_untracked)
         crowded, excess = set(), untracked.total() - MAX_UNTRACKED_FILES
         for folder, count in untracked.most_common():

@@ -57,11 +57,12 @@ class Store:
         self._connection.close()
 
     @contextmanager
-    def transaction(self) -> Iterator[None]:
+    def transaction(self, wait_seconds: float = sqlite.BUSY_SECONDS) -> Iterator[None]:
         """Writers take turns, so nothing slow belongs in here. An inner transaction is part of the outer one."""
         if self._transaction_time:
             yield
             return
+        self._run(sqlite.waiting_for(wait_seconds))
         self._run(sqlite.BEGIN_WRITING)
         try:
             self.require_supported()

@@ -30,6 +30,10 @@ def configure(connection: sqlite3.Connection) -> None:
     connection.execute("PRAGMA synchronous = NORMAL")
 
 
+def waiting_for(seconds: float) -> str:
+    return f"PRAGMA busy_timeout = {round(seconds * 1000)}"
+
+
 def schema_version(connection: sqlite3.Connection) -> int | None:
     """0 for an empty database, None for another program's."""
     try:

@@ -16,6 +16,7 @@ from accord.coordination.sides import Place, Places
 from accord.errors import AccordError, Code
 from accord.operations import Line, Name, operation
 from accord.workflows.inspection import Inspection, Report
+from accord.workflows.telling import what_blocks
 
 
 class Conflicts(Struct):
@@ -96,14 +97,13 @@ def _what_if(context: Context, summary: str, scopes: Scopes, agent_id: str | Non
 
 def _of_worktree(context: Context, agent_id: str | None) -> Conflicts:
     store, inspection = context.store, Inspection(context)
-    agent = find_agent(store, caller_name(context, agent_id))
+    name = caller_name(context, agent_id)
+    agent = find_agent(store, name)
     places = inspection.fleet.places
     registered = agent and agent.worktree and places.worktree_at(agent.worktree)
-    report = inspection.of_all(places.of(registered) if registered else places.here())
+    place = places.of(registered) if registered else places.here()
+    report = inspection.of_all(place)
     plans = [each for each in live_findings(store) if agent and not each.sides and each.has_party(agent.id)]
-    own = {intent.id for intent in live_intents(store) if agent and intent.agent_id == agent.id}
-    blocking = any(each.source_intent_id in own for each in blocking_findings(store)) or any(
-        each.is_alarm and each.origin is Origin.CODE and report.target in each.sides for each in report.findings
-    )
+    blocking = any(what_blocks(store, [agent.id if agent else name, places.agent_at(place)], report.target))
     notes = [": ".join(filter(None, (each.side, each.path, each.reason))) for each in report.skipped]
     return Conflicts(worst_first([*report.findings, *plans])[:MAX_REPORTED], blocking, notes[:MAX_REPORTED])

@@ -25,6 +25,7 @@ from accord.workflows.survey import Survey, Work
 T = TypeVar("T")
 
 MAX_SKIPPED = 200
+_WAIT_SECONDS = 3  # Past this, the answer matters more than the record.
 
 
 class Run(Struct):
@@ -124,7 +125,7 @@ class Inspection:
         self, in_code: list[Finding], covers: Callable[[Finding], bool], skipped: Sequence[Skipped]
     ) -> tuple[list[Finding], list[Finding]]:
         store = self._context.store
-        with store.transaction():
+        with store.transaction(_WAIT_SECONDS):
             self._note_activity()
             standing = findings.record(store, [*in_code, *filter(covers, self._against_plans())])
             missed = self._may_close - {finding.id for finding in standing}

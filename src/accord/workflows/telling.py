@@ -50,12 +50,12 @@ def blockers(context: Context, agents: Sequence[str]) -> list[Remark]:
     store = context.store
     found = [
         Remark(f"{each.id} blocks this work from landing. {each.explanation}", each.id, whole_in="conflicts list")
-        for each in _blocking_findings(store, agents, context.target_branch)
+        for each in what_blocks(store, agents, context.target_branch)
     ]
     return [*(_as_remark(letter) for letter in _letters_of_return(store, agents)), *found]
 
 
-def _blocking_findings(store: Store, agents: Sequence[str], target: str) -> Iterator[Finding]:
+def what_blocks(store: Store, agents: Sequence[str], target: str) -> Iterator[Finding]:
     for finding in blocking_findings(store):
         if load_intent(store, finding.source_intent_id or "").agent_id in agents:
             yield finding

@@ -116,6 +116,9 @@ def _status(status: Data) -> Iterator[str]:
         yield from ["", *table(["INTENT", "AGENT", "STATUS", "SUMMARY"], plans, "")]
     if status["findings"]:
         yield from ["", *(f"{headline(each)}: {each['explanation']}" for each in status["findings"])]
+    if status["queue"]:
+        waiting = ([each["branch"], each["changeset_id"], each["priority"]] for each in status["queue"])
+        yield from ["", *table(["QUEUED", "CHANGESET", "PRIORITY"], waiting, "")]
     yield from ["", *show_skipped(status["skipped"])]
     queue = f"{counts['queued']} queued{' (paused)' if status['queue_paused'] else ''}"
     yield f"{counted(counts['intents'], 'plan')}, {counted(counts['findings'], 'open finding')}, {queue}."
