@@ -37,6 +37,13 @@ class Edit(Struct, array_like=True):
     sketch: frozenset[str] = frozenset()  # The words in it, by which it is recognised under another name.
 
     @property
+    def reaches_relatives(self) -> bool:
+        """Whether to search for its other names. Removing a definition takes edits to its aliases anyway."""
+        # A member goes by its own name whatever its class is called, and a variable's value is not its shape.
+        keeps_its_name = self.operation == "reshape" and (bool(self.owner) or self.kind in (Kind.VARIABLE, Kind.IMPORT))
+        return self.is_inherited or (bool(self.exposed) and self.operation != "remove" and not keeps_its_name)
+
+    @property
     def owner(self) -> str:
         return self.qualified.removesuffix(self.name).removesuffix(".")
 

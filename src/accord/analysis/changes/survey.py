@@ -68,10 +68,7 @@ class Survey:
     def edits(self) -> list[Edit]:
         edits = [edit for file in self.files.values() for edit in file.delta.edits]
         for edit in edits:
-            # Whoever removes a definition must also remove its aliases, and those are edits of their own.
-            if (edit.is_inherited or (edit.exposed and edit.operation != "remove")) and (
-                language := language_for(edit.path)
-            ):
+            if edit.reaches_relatives and (language := language_for(edit.path)):
                 edit.exposed = self.base.once(find_relatives, language).of(edit.exposed, edit.is_inherited)
         return edits + [self._module_edit(change) for change in self._departures if language_for(change.old_path)]
 
