@@ -53,7 +53,7 @@ class GitHub:
             raise _missing(f"There is no remote `{remote}`.", f"Add one: git remote add {remote} URL")
         if not shutil.which("gh"):
             raise _missing("GitHub's `gh` is not installed.", "Install it, and run: gh auth login")
-        address = chosen_address() or github_address(repository, remote)
+        address = chosen_address() or _github_address(repository, remote)
         if not address:
             hint = "If it is, run `gh auth login --hostname HOST`, or set GH_REPO=[HOST/]OWNER/NAME."
             raise _missing(f"The remote `{remote}` is not known to be on GitHub.", hint)
@@ -107,7 +107,11 @@ class GitHub:
             raise _failure(f"its answer could not be read: {error}") from None
 
 
-def github_address(repository: Repository, remote: str) -> Address | None:
+def is_on_github(repository: Repository, branch: str) -> bool:
+    return bool(_github_address(repository, RemoteBranch(repository, branch).remote))
+
+
+def _github_address(repository: Repository, remote: str) -> Address | None:
     """None unless the remote's host is GitHub's own, or one that `gh` has an account on."""
     address = address_of(repository, remote)
     if address and address.host not in (PUBLIC_HOST, default_host()):

@@ -17,8 +17,8 @@ from accord.interfaces.cli.terminal import printable
 from accord.landing import operations as queue
 from accord.operations import Line, Name, Text, operation
 from accord.sessions import lifecycle, requests
-from accord.sessions.ownership import is_running, refuse_own_agents
-from accord.sessions.programs import choose_programs
+from accord.sessions.ownership import refuse_own_agents
+from accord.sessions.programs import check_options, choose_programs
 from accord.sessions.records import Options, Session, SessionId, State
 from accord.sessions.reports import SessionReport, report_on
 from accord.sessions.runner import drive
@@ -64,6 +64,7 @@ def run(
         session_id: The session to resume. Default: the latest.
     """
     refuse_own_agents(context, "start one")
+    check_options(context.settings.session.agent_options)
     asked = Options([], max_agents, timeout, validate, is_local=not pr)
     if resume:
         if goal or tasks or plan or template or branch or review:
@@ -98,7 +99,8 @@ def retry(context: Context, side: Name | None = None, agent_id: AgentId = None) 
     refuse_own_agents(context, "have a task tried again")
     session, tasks = found
     lifecycle.reopen(context, session, tasks)
-    return report_on(context, session.id) if is_running(context, session) else _drive(context, session)
+    report = report_on(context, session.id)
+    return report if report.is_running else _drive(context, session)
 
 
 def _drive(context: Context, session: Session) -> SessionReport:

@@ -103,8 +103,9 @@ class Destination:
 
     @cached_property
     def _method(self) -> str:
+        policy = self._context.target(self.branch).policy
         is_kept_local = self._context.store.value("SELECT 1 FROM local_targets WHERE target = ?", self.branch)
-        return "local" if is_kept_local else self._context.target(self.branch).policy.queue.deliver
+        return "local" if is_kept_local and policy.target != self.branch else policy.queue.deliver
 
     @cached_property
     def _remote(self) -> RemoteBranch | None:
@@ -112,7 +113,7 @@ class Destination:
 
 
 def keep_local(store: Store, branch: str) -> None:
-    """Have the queue move this branch here, whatever `deliver` says."""
+    """Have the queue move this branch here, whatever `deliver` says, unless it becomes the repository's target."""
     store.execute("INSERT INTO local_targets VALUES (?) ON CONFLICT DO NOTHING", branch)
 
 

@@ -32,7 +32,9 @@ def of_change(context: Context, layer: Layer, evidence: Sequence[Evidence] | Non
 
 
 def of_commits(context: Context, commits: Iterable[str]) -> str:
-    rows = ([oid[:10], literal(read_commit(context.objects, oid).subject)] for oid in commits)
+    """Less those that say only that something was merged."""
+    read = ((oid, read_commit(context.objects, oid)) for oid in commits)
+    rows = ([oid[:10], literal(each.subject)] for oid, each in read if not each.subject.startswith("Merge "))
     return table(["Commit", "Subject"], rows)
 
 

@@ -161,15 +161,21 @@ def queue_status(context: Context, target: Name | None = None) -> QueueStatus:
     """Show what is waiting to land, and what left the queue last.
 
     Args:
-        target: The branch whose queue it is. Default: the one that was last queued for.
+        target: The branch whose queue it is. Default: the target or, if that is idle, the last one queued for.
     """
     notice_merges(context)
-    store = context.store
-    target = target or store.value("SELECT target FROM queue_entries ORDER BY id DESC LIMIT 1") or context.target_branch
+    store, target = context.store, target or _target_of_interest(context)
     waiting, recent = entries.queued_entries(store, target), entries.recently_finished(store, target, RECENT_ENTRIES)
     for entry in recent:
         entry.rejection = entry.rejection and Rejection(code=entry.rejection.code, reason=entry.rejection.reason)
     return QueueStatus(target, entries.is_paused(store, target), len(waiting), waiting[:MAX_LISTED], recent)
+
+
+def _target_of_interest(context: Context) -> str:
+    """During a session, that is its feature branch."""
+    store, usual = context.store, context.target_branch
+    is_idle = not entries.is_paused(store, usual) and not entries.queued_entries(store, usual)
+    return (is_idle and store.value("SELECT target FROM queue_entries ORDER BY id DESC LIMIT 1")) or usual
 
 
 @operation("queue remove", tool="queue_remove", positional=("side",))

@@ -7,12 +7,10 @@ from msgspec import Struct
 
 from accord.board.drafts import Drafts, TaskDraft
 from accord.board.planning import submit_plan
-from accord.board.submissions import Submission, Verdict, pending_submission
-from accord.board.tasks import Task, load_task
+from accord.board.submissions import Verdict, pending_submission
+from accord.board.tasks import load_task
 from accord.context import Context
-from accord.coordination.changesets import load_changeset
 from accord.errors import AccordError, Code
-from accord.landing.gate import Gate
 from accord.sessions import prompts
 from accord.sessions.authoring import why_stopped
 from accord.sessions.launching import Launch, run_agent
@@ -60,21 +58,10 @@ def choose_reviewer(programs: Sequence[Program], author: Turn) -> Program:
     return min(programs, key=likeness)
 
 
-def why_only_operator(context: Context, submission: Submission) -> str | None:
-    """Why no agent's review would do."""
-    if submission.escalated:
-        return "Its reviewers have sent it back too often."
-    if not submission.changeset_id:
-        return None
-    changeset = load_changeset(context.store, submission.changeset_id)
-    unapproved = Gate(context, context.target(changeset.target)).unapproved(changeset, changeset.files)
-    return unapproved.reason if unapproved and unapproved.files else None
-
-
 def review(context: Context, session: Session, turn: Turn) -> None:
     """With no clear verdict, nothing is approved."""
     store = context.store
-    task: Task = load_task(store, turn.task_id or 0)
+    task = load_task(store, turn.task_id or 0)
     if not (submission := pending_submission(store, task.id)):
         return
     commit = submission.code.commit if submission.code else None

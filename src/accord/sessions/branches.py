@@ -18,10 +18,10 @@ from accord.workspaces.places import holder_of
 MAX_SLUG_LENGTH = 48
 
 
-def choose_branch(context: Context, goal: str, named: str | None) -> str:
-    """The one named, else the user's own, else that of an earlier session with this goal, else a new one."""
+def choose_branch(context: Context, goal: str, named: str | None, host: str | None) -> str:
+    """The one named, else the user's own, else that of an earlier session with this goal or host, else a new one."""
     base, current = context.target_branch, context.current_branch
-    branch = named or (current if current != base else None) or _for_goal(context, goal)
+    branch = named or (current if current != base else None) or _for_goal(context, goal, host)
     if branch == base:
         hint = "Name another with `--branch`, or leave that out."
         raise AccordError(Code.INVALID_INPUT, f"`{base}` is the target, so it cannot be the feature branch.", hint)
@@ -31,9 +31,9 @@ def choose_branch(context: Context, goal: str, named: str | None) -> str:
     return branch
 
 
-def _for_goal(context: Context, goal: str) -> str:
+def _for_goal(context: Context, goal: str, host: str | None) -> str:
     branches, store = context.repository.branches(), context.store
-    earlier = store.first(Session, "SELECT * FROM sessions WHERE goal = ? ORDER BY id DESC", goal)
+    earlier = store.first(Session, "SELECT * FROM sessions WHERE goal = ? OR host = ? ORDER BY id DESC", goal, host)
     if earlier and earlier.branch in branches and not _is_merged(context, earlier):
         return earlier.branch
     name = context.settings.session.branch_prefix + _slug(goal)

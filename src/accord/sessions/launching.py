@@ -10,7 +10,7 @@ from accord.context import Context
 from accord.sessions.programs import CLIENTS
 from accord.sessions.records import Session
 from accord.sessions.transcripts import Transcript, read_events
-from accord.sessions.turns import Ending, Purpose, Turn, end_turn, turns_of
+from accord.sessions.turns import Ending, Purpose, Turn, authors_turns, end_turn, turns_of
 
 MAX_ANSWER_BYTES = 2**18
 _ERROR_BYTES = 400
@@ -46,7 +46,7 @@ def run_agent(context: Context, session: Session, turn: Turn, launch: Launch) ->
         timeout,
         lambda: context.progress(f"Running {turn.agent_id}"),
     ).exit_code
-    transcript = _read_log(turn, log)
+    transcript = _read_log(context, turn)
     if exit_code is None:
         transcript.error = f"It was still running after {timeout:g} seconds."
         return Ending.TIMED_OUT, transcript
@@ -61,7 +61,7 @@ def close_interrupted(context: Context, session: Session, only: Turn | None = No
     """End the turns that nothing runs any more. Their logs say which conversations to go on with."""
     for turn in turns_of(context.store, session):
         if not turn.ending and turn.id == (only or turn).id:
-            end_turn(context.store, turn, Ending.INTERRUPTED, _read_log(turn, log_of(context, turn)))
+            end_turn(context.store, turn, Ending.INTERRUPTED, _read_log(context, turn))
 
 
 def _environment(context: Context, session: Session, turn: Turn, launch: Launch) -> dict[str, str]:
@@ -77,16 +77,21 @@ def _environment(context: Context, session: Session, turn: Turn, launch: Launch)
     }
 
 
-def _read_log(turn: Turn, log: Path) -> Transcript:
-    if turn.program.command or not log.exists():
+def _read_log(context: Context, turn: Turn) -> Transcript:
+    log = log_of(context, turn)
+    if not log.exists():
+        return turn.transcript
+    if turn.program.command:
         return Transcript(said=_tail(log, MAX_ANSWER_BYTES))
+    client = CLIENTS[turn.program.client]
     with log.open(encoding="utf-8", errors="replace") as lines:
-        return read_events(lines, CLIENTS[turn.program.client].read)
+        transcript = read_events(lines, client.read)
+    for earlier in authors_turns(context.store, turn.task_id or 0):
+        transcript.deduct(earlier.transcript, client.running_totals)
+    return transcript
 
 
 def _tail(file: Path, size: int) -> str:
-    if not file.exists():
-        return ""
     with file.open("rb") as reader:
         reader.seek(max(0, file.stat().st_size - size))
         return reader.read().decode(errors="replace").replace("\0", "")

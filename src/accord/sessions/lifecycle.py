@@ -25,7 +25,7 @@ from accord.sessions.launching import close_interrupted
 from accord.sessions.ownership import inside, owning, wait_until_stopped
 from accord.sessions.records import Options, Session, State, load_session, save, sessions_on, set_state, tasks_of
 from accord.sessions.requests import stuck_tasks
-from accord.sessions.turns import authors_turns, lift_hold
+from accord.sessions.turns import Ending, Turn, authors_turns, lift_hold
 from accord.store.database import Store
 from accord.store.events import append_event
 
@@ -42,7 +42,7 @@ def start(
 ) -> Session:
     """All that can be refused is refused before any agent costs money, and leaves nothing behind."""
     store, git, base = context.store, context.repository.git, context.target().branch
-    branch = choose_branch(context, goal, branch)
+    branch = choose_branch(context, goal, branch, host)
     is_new = branch not in context.repository.branches()
     origin = Destination(context, base).read() if is_new else context.target(branch)
     require_means_to_land(context, origin, Terms())
@@ -85,6 +85,7 @@ def resume(context: Context, identifier: int | None, asked: Options) -> Session:
     """What is asked for now takes the place of what was asked for at the start."""
     session = load_session(context.store, identifier)
     with owning(context, session):
+        close_interrupted(context, session)
         reopen(context, session, stuck_tasks(context.store, session))
         changes = {name: value for name, value in asdict(asked).items() if value}
         save(
@@ -102,10 +103,12 @@ def reopen(context: Context, session: Session, tasks: Sequence[Task]) -> None:
     if session.state in (State.COMPLETE, State.CANCELLED):
         hint = 'Start another: accord run "GOAL"'
         raise AccordError(Code.INVALID_TRANSITION, f"Session {session.id} is {session.state}.", hint)
-    may_hand_in = [_may_go_as_it_stands(context, task) for task in tasks]
+    to_hand_in = [turn for task in tasks if (turn := _turn_to_hand_in(context, session, task))]
     with store.transaction():
-        for task, as_it_stands in zip(tasks, may_hand_in, strict=True):
-            _release(store, task, as_it_stands)
+        for turn in to_hand_in:
+            store.update("turns", turn.id, ending=Ending.FINISHED, handed_in_at=None)
+        for task in tasks:
+            _release(store, task)
         if session.state is State.FAILED:
             _require_free(store, session.branch)
             for evidence in session.validation.evidence if session.validation else ():
@@ -116,20 +119,25 @@ def reopen(context: Context, session: Session, tasks: Sequence[Task]) -> None:
             set_state(store, session, State.STARTED)
 
 
-def _may_go_as_it_stands(context: Context, task: Task) -> bool:
-    """The operator may have put it right by hand. A collision that nobody has touched goes to its agent instead."""
-    store = context.store
-    entry = entries.last_entry(store, task.intent_id) if task.intent_id and task.workspace else None
-    if entry and entry.rejection and entry.rejection.code is Code.BLOCKING_CONFLICT:
-        return tree_of(context, task) != load_changeset(store, entry.changeset_id).fingerprint
-    return True
+def _turn_to_hand_in(context: Context, session: Session, task: Task) -> Turn | None:
+    """Work goes in as it stands, since the operator may have put it right. Not if an agent has yet to finish it."""
+    turn = next(iter(authors_turns(context.store, task.id)), None)
+    if not turn or not turn.ending or not task.status.is_leased or not task.workspace:
+        return None
+    is_over = turn.ending in (Ending.FINISHED, Ending.UNCHANGED) or not session.options.programs
+    return turn if is_over and tree_of(context, task) not in _colliding_trees(context.store, task, turn) else None
 
 
-def _release(store: Store, task: Task, as_it_stands: bool) -> None:
+def _colliding_trees(store: Store, task: Task, turn: Turn) -> list[str | None]:
+    """A workspace that holds one of these has a collision that nobody has touched."""
+    entry = entries.last_entry(store, str(task.intent_id))
+    has_collided = entry and entry.rejection and entry.rejection.code is Code.BLOCKING_CONFLICT
+    return [turn.tree_before, load_changeset(store, entry.changeset_id).fingerprint if entry and has_collided else None]
+
+
+def _release(store: Store, task: Task) -> None:
     lift_hold(store, task.id)
     append_event(store, "task.retried", OPERATOR, task.tag)
-    for turn in authors_turns(store, task.id)[:1] if as_it_stands and task.status.is_leased else ():
-        store.update("turns", turn.id, handed_in_at=None)
     entry = entries.last_entry(store, task.intent_id) if task.intent_id else None
     if entry and entry.rejection:
         store.update("queue_entries", entry.id, state=entries.State.RETURNED, retries=0)

@@ -22,6 +22,7 @@ class Client(NamedTuple):
     to_edit: tuple[str, ...]
     to_resume: str
     read: Reader
+    running_totals: tuple[str, ...] = ()  # The figures that a resumed run gives for its whole conversation.
 
 
 CLIENTS = {
@@ -30,8 +31,15 @@ CLIENTS = {
         ("--permission-mode", "acceptEdits"),
         "--resume",
         transcripts.read_claude,
+        ("cost_usd",),
     ),
-    "codex": Client(("codex", "exec", "--json"), ("--sandbox", "workspace-write"), "resume", transcripts.read_codex),
+    "codex": Client(
+        ("codex", "exec", "--json"),
+        ("--sandbox", "workspace-write"),
+        "resume",
+        transcripts.read_codex,
+        ("input_tokens", "output_tokens"),
+    ),
     "gemini": Client(
         ("gemini", "--output-format", "stream-json"),
         ("--approval-mode", "auto_edit"),
@@ -78,6 +86,12 @@ def choose_programs(
     if not agents and not commands:
         agents = [default] if isinstance(default, str) else default or _first_installed()
     return [*map(_client, agents), *(Program(COMMAND, command=command) for command in commands)]
+
+
+def check_options(options: Mapping[str, Sequence[str]]) -> None:
+    for name in options.keys() - CLIENTS.keys():
+        message = f"`session.agent_options` names `{name}`, which is not a client."
+        raise AccordError(Code.INVALID_INPUT, message, did_you_mean(name, CLIENTS))
 
 
 def _first_installed() -> list[str]:

@@ -17,7 +17,7 @@ from accord.sessions.launching import log_of
 from accord.sessions.ownership import is_running
 from accord.sessions.records import Session, State, Validation, load_session, tasks_of
 from accord.sessions.setbacks import setback_of
-from accord.sessions.turns import Ending, Purpose, Turn, holds_of, turns_of
+from accord.sessions.turns import Ending, Purpose, Turn, has_live_subagents, holds_of, turns_of
 from accord.store.database import Store
 
 N = TypeVar("N", int, float)
@@ -75,8 +75,8 @@ class SessionReport(Struct):
 
 def report_on(context: Context, identifier: int | None) -> SessionReport:
     session = load_session(current_board(context), identifier)
-    running = is_running(context, session)
-    rows = rows_of(context, session, is_live=running or bool(session.host))
+    running = is_running(context, session) or has_live_subagents(context.store, session)
+    rows = rows_of(context, session, is_live=running)
     kinds = context.store.column("SELECT kind FROM events WHERE subject = ? ORDER BY seq", session.tag)
     return SessionReport(
         id=session.id,

@@ -36,9 +36,9 @@ class _Job(NamedTuple):
 
 def drive(context: Context, session: Session, on_tick: Callable[[], None] = lambda: None) -> None:
     """Until the session has ended, or can get no further."""
-    with owning(context, session):
-        close_interrupted(context, session)
-        _Runner(context, session).run(on_tick)
+    with owning(context, session), inside(context, session) as own:
+        close_interrupted(own, session)
+        _Runner(own, session).run(on_tick)
 
 
 class _Runner:
@@ -152,9 +152,9 @@ class _Runner:
         submission, programs = pending_submission(self._store, task.id), self._session.options.programs
         if not submission or not self._has_room:
             return
-        reason = advising.why_only_operator(self._context, submission) if programs else "It waits for a review."
-        if reason:
-            hold(self._store, task.id, f"{reason} To approve it: accord review approve {submission.id}")
+        if submission.escalated or not programs:
+            hint = f"`accord review queue` shows it. To approve it: accord review approve {submission.id}"
+            hold(self._store, task.id, f"It waits for your own review. {hint}")
         else:
             authors = authors_turns(self._store, task.id)
             program = advising.choose_reviewer(programs, authors[0]) if authors else None

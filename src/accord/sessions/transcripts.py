@@ -30,6 +30,13 @@ class Transcript(Struct, omit_defaults=True):
         self.input_tokens = (self.input_tokens or 0) + int(input_tokens)
         self.output_tokens = (self.output_tokens or 0) + int(output_tokens)
 
+    def deduct(self, earlier: "Transcript", figures: Iterable[str]) -> None:
+        """Leave out of these running totals what an earlier run of the same conversation has counted."""
+        for name in figures if earlier.conversation == self.conversation else ():
+            total, counted = getattr(self, name), getattr(earlier, name)
+            if total and counted and total >= counted:
+                setattr(self, name, total - counted)
+
 
 Reader = Callable[[Transcript, Event], None]
 

@@ -83,6 +83,10 @@ def turns_of(store: Store, session: Session) -> list[Turn]:
     return store.all(Turn, "SELECT * FROM turns WHERE session_id = ? ORDER BY id", session.id)
 
 
+def has_live_subagents(store: Store, session: Session) -> bool:
+    return bool(session.host) and not all(turn.ending for turn in turns_of(store, session))
+
+
 def authors_turns(store: Store, task_id: int) -> list[Turn]:
     """The latest first."""
     return store.all(Turn, "SELECT * FROM turns WHERE task_id = ? AND purpose != 'review' ORDER BY id DESC", task_id)

@@ -40,7 +40,7 @@ class Hook:
         watchdog = threading.Timer(PATIENCE_SECONDS + _GRACE_SECONDS, self._abandon)
         watchdog.start()
         try:
-            answer = self._answer(_read_payload())
+            answer = self._answer(read_payload())
             if answer:
                 os.write(sys.stdout.fileno(), f"{answer}\n".encode(errors="replace"))
         except Exception as error:  # noqa: BLE001 - not even a bug in Accord may fail the agent
@@ -104,7 +104,7 @@ class Hook:
             Trouble(checkout.state_dir, self._client).note(known or f"{type(error).__name__}: {error}")
 
 
-def _read_payload() -> Json:
+def read_payload() -> Json:
     try:
         payload = json.loads(sys.stdin.buffer.read())
     except ValueError:

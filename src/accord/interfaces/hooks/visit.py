@@ -51,7 +51,9 @@ class Visit:
                 inspection.fleet.take_over(self._begun.worktrees, self._begun.snapshots)
             places = inspection.fleet.places
             worktree = places.worktree_at(presence.worktree)
-            inspection.of_all(places.of(worktree) if worktree else places.here())
+            place = places.of(worktree) if worktree else places.here()
+            self._context.target_branch = places.target_of(place)  # In a session, that is the feature branch.
+            inspection.of_all(place)
             self.has_looked = True
         except AccordError as error:
             self.failure = error

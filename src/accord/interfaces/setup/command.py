@@ -10,6 +10,7 @@ from accord.checks.definitions import named_checks
 from accord.checks.proposals import ways_to_add_a_check
 from accord.context import Context
 from accord.errors import AccordError, Code
+from accord.github.api import is_on_github
 from accord.operations import Name, operation
 from accord.workspaces.places import visible_worktrees
 
@@ -43,10 +44,13 @@ class Setup(Struct):
     removed: bool
     clients: list[ClientChanges]
     proposals: list[str]
+    delivery_proposal: str | None = None
 
 
 @operation("setup", positional=("clients",), is_yes=lambda setup: not any(each.error for each in setup.clients))
-def setup(context: Context, clients: list[Name] = [], dry_run: bool = False, remove: bool = False) -> Setup:
+def setup(
+    context: Context, clients: list[Name] = [], dry_run: bool = False, remove: bool = False, sessions: bool = False
+) -> Setup:
     """Wire MCP, hooks and a few instructions into your agent clients, for every worktree of this repository.
 
     It edits only your own settings, keeps all else in them, and grants no approval.
@@ -55,15 +59,17 @@ def setup(context: Context, clients: list[Name] = [], dry_run: bool = False, rem
         clients: claude, codex, gemini, cursor or opencode. Default: all that are installed.
         dry_run: Show the changes, and make none.
         remove: Take Accord out of the clients again, for all repositories.
+        sessions: Also have Claude Code's subagents work as a session, in this repository. With `--remove`, undo
+            only that.
     """
-    chosen = _choose(clients, must_find_one=not remove)
+    chosen = _choose_for_sessions(context, clients, remove) if sessions else _choose(clients, must_find_one=not remove)
     if remove:
         return Setup(dry_run, True, [_change(each, dry_run=dry_run, remove=True) for each in chosen], [])
     checkouts = checkouts_of(context)
-    proposals = _proposals(context)
+    proposals = _proposals(context), _delivery_proposal(context)
     if not dry_run:
         context.store.now()  # The hooks act only in a repository where Accord has been used.
-    return Setup(dry_run, False, [_change(each, checkouts, dry_run=dry_run) for each in chosen], proposals)
+    return Setup(dry_run, False, [_change(each, checkouts, dry_run=dry_run) for each in chosen], *proposals)
 
 
 def checkouts_of(context: Context) -> list[Path]:
@@ -83,11 +89,30 @@ def _choose(names: list[str], *, must_find_one: bool) -> list["Client"]:
     return list({client.name: client for client in chosen}.values())
 
 
+def _choose_for_sessions(context: Context, names: list[str], remove: bool) -> list["Client"]:
+    from accord.interfaces.setup.fork_join import sessions_in_claude
+
+    return [
+        *([] if remove else _choose(["claude", *names], must_find_one=True)),
+        sessions_in_claude(context.repository),
+    ]
+
+
 def _proposals(context: Context) -> list[str]:
     if not context.repository.branches():
         return []
     target = context.target()
     return [] if named_checks(context.repository, target.policy) else ways_to_add_a_check(context, target)
+
+
+def _delivery_proposal(context: Context) -> str | None:
+    branch = context.target_branch
+    if context.policy().queue.deliver != "local" or not is_on_github(context.repository, branch):
+        return None
+    return (
+        f"The remote is on GitHub. If `{branch}` is protected there, have `accord land` open pull requests: "
+        'commit deliver = "pull_request" under [queue] in accord.toml.'
+    )
 
 
 def _change(client: "Client", checkouts: list[Path] = [], *, dry_run: bool, remove: bool = False) -> ClientChanges:

@@ -56,3 +56,6 @@ CREATE INDEX turns_by_task ON turns (task_id, id);
 
 -- Tasks that their session has left to the operator.
 CREATE TABLE holds (task_id BIGINT PRIMARY KEY REFERENCES tasks, reason TEXT NOT NULL);
+
+-- What the user last asked for in each conversation in Claude Code. It is the goal, if a session starts there.
+CREATE TABLE wishes (host TEXT PRIMARY KEY, goal TEXT NOT NULL, is_question BOOLEAN NOT NULL);

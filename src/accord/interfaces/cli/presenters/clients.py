@@ -14,6 +14,8 @@ def _setup(setup: Data) -> Iterator[str]:
         yield from _client(client, dry_run=setup["dry_run"])
     if setup["proposals"]:
         yield from ["", "Nothing can land until a check is named.", *(f"  {each}" for each in setup["proposals"])]
+    if setup["delivery_proposal"]:
+        yield from ["", setup["delivery_proposal"]]
     yield from ["", _next_step(setup)]
 
 
@@ -21,7 +23,7 @@ def _client(client: Data, *, dry_run: bool) -> Iterator[str]:
     for file in client["files"]:
         action = _WOULD[file["action"]] if dry_run else file["action"]
         label = styled(action, "dim" if action == "unchanged" else "green")
-        yield f"  {label} {file['path']} ({' and '.join(file['purposes'])})"
+        yield f"  {label} {file['path']} ({' and '.join(dict.fromkeys(file['purposes']))})"
         if dry_run:
             yield from indented(file["diff"], "      ")
     yield from (f"  {styled('for you', 'yellow')}: {approval}" for approval in client["approvals"])

@@ -34,7 +34,8 @@ def _how(change: Data) -> str:
 
 def show_outcome(outcome: Data) -> Iterator[str]:
     for each in outcome["landed"]:
-        yield f"{styled('landed', 'green')} {each['branch']} on {each['target']} as {each['commit'][:10]} ({_how(each)})"
+        where = f"on {each['target']} as {each['commit'][:10]}"
+        yield f"{styled('landed', 'green')} {each['branch']} {where} ({_how(each)})"
         yield from (f"  {note}" for note in each["notes"])
     for each in outcome["proposed"]:
         yield f"{styled('proposed', 'green')} {each['branch']} for {each['target']} in {each['url']} ({_how(each)})"
