@@ -15,7 +15,7 @@ from accord.git.history import recent_commits
 from accord.git.merge import Merge
 from accord.landing.bench import Bench
 from accord.landing.entries import Rejection
-from accord.landing.repairs import alarms_in, mend_conflicts
+from accord.landing.repairs import Repair, alarms_in, carry_refactorings, mend_conflicts
 from accord.secrets import without_secrets
 
 MAX_HUNKS = 5
@@ -27,6 +27,15 @@ _HUNK = re.compile(r"(?ms)^<{7} [^\n]*\n(.*?)^>{7} ")
 class Combination(NamedTuple):
     tree: str
     mended: Sequence[str] = ()
+    carried: Repair | None = None  # Goes on top, as a commit of its own.
+
+    @property
+    def final_tree(self) -> str:
+        return self.carried.tree if self.carried else self.tree
+
+    @property
+    def notes(self) -> list[str]:
+        return [*self.mended, *(self.carried.notes if self.carried else ())]
 
 
 class Combiner:
@@ -51,15 +60,23 @@ class Combiner:
         return repaired or self._rejection(merge, blocking)
 
     def _repair(self, merge: Merge, ours: Side, theirs: Side) -> Combination | None:
-        repair = mend_conflicts(self._bench, merge)
-        if not repair or self._blocking(alarms_in(self._bench, repair.tree, self._bases[0], ours, theirs)):
+        bench, sides = self._bench, (self._bases[0], ours, theirs)
+        repair = Repair(merge.tree, [], {}) if merge.clean else mend_conflicts(bench, merge)
+        if not repair:
+            return None
+        alarms = self._blocking(alarms_in(bench, repair.tree, *sides))
+        if any(alarm.kind != "broken_reference" for alarm in alarms):
             return None
         tree: str | None = repair.tree
-        if repair.stale_lock_files and not self._bench.is_private:
+        if repair.stale_lock_files and not bench.is_private:
             from accord.landing.lock_files import regenerate
 
-            tree = regenerate(self._bench, repair, self._tip)
-        return Combination(tree, repair.notes) if tree else None
+            tree = regenerate(bench, repair, self._tip)
+        if not (tree and alarms):
+            return Combination(tree, repair.notes) if tree else None
+        carried = carry_refactorings(bench, tree, *sides)
+        is_sound = carried and not self._blocking(alarms_in(bench, carried.tree, *sides))
+        return Combination(tree, repair.notes, carried) if is_sound else None
 
     def _blocking(self, collisions: Sequence[Collision]) -> list[Finding]:
         """A conflict blocks at any severity, since Git has no tree to offer. The operator can set the others aside."""

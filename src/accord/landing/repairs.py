@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from accord.analysis.results import Collision, Severity, Side
 from accord.config import Command
 from accord.git.merge import Conflict, Merge
@@ -32,10 +34,37 @@ def mend_conflicts(bench: Bench, merge: Merge) -> Repair | None:
     return repair._replace(tree=bench.trees.replace(merge.tree, files))
 
 
+def carry_refactorings(bench: Bench, tree: str, base: str, ours: Side, theirs: Side) -> Repair | None:
+    from accord.analysis.changes.survey import Survey
+    from accord.analysis.resolution.project import Library
+    from accord.carrying.carrier import carry
+
+    library, is_ignored = (
+        Library(bench.objects, bench.context.cache),
+        path_matcher(bench.settings.analysis.ignore_paths),
+    )
+    first, second = (Survey(library, base, side, is_ignored, lambda *_: None) for side in (ours, theirs))
+    if not (carried := carry(first, second, tree)):
+        return None
+    files = {
+        path: Entry(entry.mode, bench.writer.write("blob", content))
+        for path, content in carried.files.items()
+        if (entry := bench.objects.find(tree, path))
+    }
+    return Repair(bench.trees.replace(tree, files), carried.notes, {})
+
+
 def alarms_in(bench: Bench, tree: str, base: str, ours: Side, theirs: Side) -> list[Collision]:
-    """What the analysis finds HIGH in a repaired tree: two new parameters can change what an argument means."""
+    """What the analysis finds HIGH in a repaired tree, and any doubt about a call that only the repair brought."""
     collisions = bench.analyzer_of(tree).compare(base, ours, theirs).collisions
-    return [collision for collision in collisions if collision.severity is Severity.HIGH]
+    alarms = [each for each in collisions if each.severity is Severity.HIGH]
+    # Two new parameters can change what a positional argument means, and the code still runs.
+    if doubts := [
+        each for each in collisions if each.severity is Severity.MEDIUM and each.kind == "signature_mismatch"
+    ]:
+        known = {each.key for each in bench.analyzer.compare(base, ours, theirs).collisions}
+        alarms += [replace(each, severity=Severity.HIGH) for each in doubts if each.key not in known]
+    return alarms
 
 
 def _is_about_contents(conflict: Conflict) -> bool:

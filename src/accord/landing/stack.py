@@ -107,18 +107,23 @@ class Stack:
         )
         if isinstance(combination, Rejection):
             return combination
-        paths = bench.changed_paths(below, combination.tree)
+        paths = bench.changed_paths(below, combination.final_tree)
         if unapproved := self._gate.unapproved(changeset, paths):
             return unapproved
         if FILE_NAME in paths:
             bench.context.settings_at(combination.tree, changeset.branch)  # Broken settings would stop every command.
         commit = self._commit(changeset, fork, combination) if paths else below
-        return Layer(entry, changeset, fork, below, commit, paths, footprint, combination.mended)
+        return Layer(entry, changeset, fork, below, commit, paths, footprint, combination.notes)
 
     def _commit(self, changeset: Changeset, fork: Fork, combination: Combination) -> str:
         trailers = trailers_of(changeset, verified=self.is_verified)
-        trailers += [f"Accord-Mended: {note}" for note in combination.mended]
-        return self._committer.land(changeset, fork, self.tip, combination.tree, trailers)
+        mended = [f"Accord-Mended: {note}" for note in combination.mended]
+        commit = self._committer.land(changeset, fork, self.tip, combination.tree, [*trailers, *mended])
+        if not (carried := combination.carried):
+            return commit
+        subject = f"Carry a refactoring across {changeset.branch} and {changeset.target}"
+        mended = [f"Accord-Mended: {note}" for note in carried.notes]
+        return self._committer.follow_up(commit, carried.tree, subject, [*trailers, *mended])
 
     def _landed_since(self, base: str) -> Footprint:
         if base not in self._since:

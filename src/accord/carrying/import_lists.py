@@ -1,0 +1,150 @@
+"""Take one name out of an import statement, or put one in, in the style of the file."""
+
+import re
+from collections.abc import Iterator
+from itertools import takewhile
+from operator import eq
+
+from tree_sitter import Node
+
+from accord.analysis.languages.language import words
+from accord.carrying.draft import Draft
+
+_STATEMENTS = words(
+    "import_statement import_from_statement future_import_statement import_declaration use_declaration "
+    "export_statement lexical_declaration variable_declaration"
+)
+_OPEN_LISTS = words("import_from_statement named_imports export_clause object_pattern use_list import_spec_list")
+_LISTS = _OPEN_LISTS | words("import_statement import_clause")
+_PREAMBLE = re.compile(r"comment|package_|hash_bang|inner_attribute")
+
+
+class ImportedName:
+    def __init__(self, root: Node, offset: int) -> None:
+        path = list(_upwards(root.descendant_for_byte_range(offset, offset + 1)))
+        self.statement = next((node for node in path if node.type in _STATEMENTS), root)
+        inside = path[: path.index(self.statement)]
+        self._levels = [(node, items) for node in inside if node in (items := _items(node.parent))]
+
+    @property
+    def is_at_top(self) -> bool:
+        return self.statement.parent is not None and self.statement.parent.parent is None
+
+    @property
+    def has_company(self) -> bool:
+        return any(len(items) > 1 for _, items in self._levels)
+
+    def alone(self) -> bytes:
+        """A statement that imports only this name."""
+        inner = self._levels[0][0] if self._levels else self.statement
+        text = _text(inner)
+        for item, items in self._levels:
+            text, inner = _replace(item, inner.byte_range, text), item.parent or item
+            is_bare = inner.type in ("use_list", "import_spec_list") and text != b"self"
+            text = text if is_bare else _replace(inner, (items[0].start_byte, items[-1].end_byte), text)
+        return _replace(self.statement, inner.byte_range, text)
+
+    def remove_from(self, draft: Draft) -> None:
+        for item, items in self._levels:
+            if item.parent and item.parent.type == "use_list" and len(items) == 2 and b"self" not in map(_text, items):
+                return draft.splice(*item.parent.byte_range, _text(items[1 - items.index(item)]))
+            if (index := items.index(item)) + 1 < len(items):
+                return draft.splice(item.start_byte, items[index + 1].start_byte, b"")
+            if index:
+                return draft.splice(items[index - 1].end_byte, item.end_byte, b"")
+        start, end = self.statement.byte_range
+        return draft.splice(start, end + len(draft.newline) * draft.content.startswith(draft.newline, end), b"")
+
+
+def add_import(draft: Draft, statement: bytes) -> None:
+    """Into a list from the same module if there is one, and otherwise beside the import that is most like it."""
+    root = draft.parse()
+    imports = [node for node in root.children if _is_import(node)]
+    if _join(draft, imports, statement):
+        return
+    if not imports:
+        at = _end_of_preamble(draft, root)
+        draft.splice(at, at, draft.newline * 2 + statement if at else statement + draft.newline * 2)
+        return
+    likeness = [len(list(takewhile(bool, map(eq, _text(node), statement)))) for node in imports]
+    nearest = [node for node, each in zip(imports, likeness, strict=True) if each == max(likeness)]
+    if earlier := [node for node in nearest if _text(node) < statement]:
+        at = _end_of_line(draft, earlier[-1])
+        draft.splice(at, at, draft.newline + statement)
+    else:
+        draft.splice(nearest[0].start_byte, nearest[0].start_byte, statement + draft.newline)
+
+
+def _join(draft: Draft, imports: list[Node], statement: bytes) -> bool:
+    is_go = draft.grammar.name == "go"
+    listed = b"import (%s)" % statement.removeprefix(b"import ") if is_go else statement
+    new_statement = draft.grammar.parse(listed + b"\n").root_node.children[0]
+    if not (new := _open_list(new_statement)):
+        return False
+    for node in imports:
+        if (items := _open_list(node)) and _frame(node, items) == _frame(new_statement, new):
+            _insert(draft, items, _text(new[0]), b"" if is_go else b",")
+            return True
+    return False
+
+
+def _insert(draft: Draft, items: list[Node], text: bytes, comma: bytes) -> None:
+    indentation = draft.content[items[0].start_byte - items[0].start_point.column : items[0].start_byte]
+    separator = comma + (b" " if indentation.strip() else draft.newline + indentation)
+    if later := next((item for item in items if _text(item) > text), None):
+        draft.splice(later.start_byte, later.start_byte, text + separator)
+    else:
+        draft.splice(items[-1].end_byte, items[-1].end_byte, separator + text)
+
+
+def _open_list(node: Node) -> list[Node]:
+    """The outermost list in a statement that takes any number of names."""
+    return _items(node) if node.type in _OPEN_LISTS else next(filter(None, map(_open_list, node.children)), [])
+
+
+def _frame(statement: Node, items: list[Node]) -> bytes:
+    return re.sub(rb"""[\s(){},;'"]""", b"", _replace(statement, (items[0].start_byte, items[-1].end_byte), b""))
+
+
+def _items(node: Node | None) -> list[Node]:
+    if not node or node.type not in _LISTS:
+        return []
+    origin = node.child_by_field_name("module_name") or node.child_by_field_name("source")
+    return [child for child in node.named_children if child != origin and not child.is_extra]
+
+
+def _is_import(node: Node) -> bool:
+    return node.type in _STATEMENTS and bool(re.match(rb"import|from|(pub\S* )?use|.*= require\(", _text(node)))
+
+
+def _end_of_preamble(draft: Draft, root: Node) -> int:
+    """A comment with no blank line below it belongs to the code that follows."""
+    end = 0
+    for node in root.children:
+        is_docstring = node.type == "expression_statement" and node.children[0].type == "string"
+        if not (is_docstring or _PREAMBLE.search(node.type)):
+            break
+        at = _end_of_line(draft, node)
+        if "comment" not in node.type or draft.content.startswith(draft.newline * 2, at):
+            end = at
+    return end
+
+
+def _end_of_line(draft: Draft, node: Node) -> int:
+    end = draft.content.find(draft.newline, node.start_byte + len(_text(node).rstrip()))
+    return len(draft.content) if end < 0 else end
+
+
+def _replace(node: Node, span: tuple[int, int], text: bytes) -> bytes:
+    whole = _text(node)
+    return whole[: span[0] - node.start_byte] + text + whole[span[1] - node.start_byte :]
+
+
+def _upwards(node: Node | None) -> Iterator[Node]:
+    while node:
+        yield node
+        node = node.parent
+
+
+def _text(node: Node) -> bytes:
+    return node.text or b""
