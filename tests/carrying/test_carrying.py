@@ -205,6 +205,7 @@ LEFT = {
     "removed": ({"shop/cart.py": TAX}, CALLS),
     "replaced by a lookalike": ({"shop/cart.py": RENAMED["shop/cart.py"].replace("+", "-")}, CALLS),
     "two successors": ({"shop/cart.py": RENAMED["shop/cart.py"] + TOTAL.replace("total", "net")}, CALLS),
+    "two copies": (MOVED | {"dist/sums.py": TOTAL}, CALLS),
     "moved and reshaped": (MOVED | {"shop/sums.py": TOTAL.replace("(prices):", "(prices, rate):")}, CALLS),
     "the new name is taken": (RENAMED, uses("from shop.cart import total\n\n\ndef f(grand_total):\n    total([1])\n")),
     "the new name is a builtin in use": (
@@ -247,6 +248,16 @@ def test_the_repair_is_a_commit_of_its_own_and_the_owner_is_told(repo, order):
     assert "Accord-Mended: main.py: `total` is now `grand_total`" in repo.git("log", "-1")
     assert repo.git("show", "HEAD~:main.py") == CALLS["main.py"].strip()
     assert "`total` is now `grand_total`" in repo.inbox(order[1])[-1]["message"]
+
+
+@pytest.mark.parametrize(("heirs", "lands"), [(("Clash", "Clash"), True), (("Clash", "Twin"), False)])
+def test_the_renaming_sides_own_uses_tell_a_rename_from_a_split(repo, heirs, lands):
+    def errors(first, second):
+        classes = "".join(f"class {name}(Exception):\n    pass\n" for name in dict.fromkeys((first, second)))
+        return {"errors.py": f"{classes}\n\nA = {first}('a')\nB = {second}('b')\n"}
+
+    diverge(repo, PYTHON, errors("Taken", "Taken"), errors(*heirs), uses("from errors import Taken\n"))
+    assert (repo.accord("land", "refactor", "use").status == 0) is lands
 
 
 def test_a_repair_that_fails_its_check_goes_back_as_the_broken_reference(repo):

@@ -91,8 +91,9 @@ def _join(draft: Draft, imports: list[Node], statement: bytes) -> bool:
 def _insert(draft: Draft, items: list[Node], text: bytes, comma: bytes) -> None:
     indentation = draft.content[items[0].start_byte - items[0].start_point.column : items[0].start_byte]
     separator = comma + (b" " if indentation.strip() else draft.newline + indentation)
-    if later := next((item for item in items if _text(item) > text), None):
-        draft.splice(later.start_byte, later.start_byte, text + separator)
+    place = max((index for index, item in enumerate(items, 1) if _text(item) < text), default=0)
+    if place < len(items):
+        draft.splice(items[place].start_byte, items[place].start_byte, text + separator)
     else:
         draft.splice(items[-1].end_byte, items[-1].end_byte, separator + text)
 

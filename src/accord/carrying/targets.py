@@ -1,6 +1,7 @@
 """What a definition or a module has become on the other side, where that is beyond doubt."""
 
 import re
+from collections import Counter
 from typing import NamedTuple
 
 from accord.analysis.changes.edits import Edit
@@ -64,25 +65,30 @@ class Targets:
     def _is_certain(self, removal: Edit, successor: Edit) -> bool:
         """Likeness is enough for a warning. To rewrite code takes the same text, or the other side's own example."""
         added = [edit for edit in self._other.edits if edit.operation == "add" and edit.kind is successor.kind]
+        if successor.path != removal.path and sum(edit.qualified == successor.qualified for edit in added) > 1:
+            return False
         if removal.name == successor.name:
-            shared, every = removal.sketch & successor.sketch, removal.sketch | successor.sketch
-            is_unique = sum(edit.qualified == successor.qualified for edit in added) == 1
-            return is_unique and len(shared) >= _SAME_WORDS * len(every)
-        if self._rewritten_lines(removal.name, successor.name) > 1:
-            return True  # The definition's own line, and a use.
+            return len(removal.sketch & successor.sketch) >= _SAME_WORDS * len(removal.sketch | successor.sketch)
+        # Two rewritten lines are the definition's own, and a use.
+        replacements = self._replacements(removal.name)
+        if shown := {edit.name for edit in added if replacements[edit.name] > 1}:
+            return shown == {successor.name}
         is_unique = sum(edit.sketch == successor.sketch for edit in added) == 1
         old, new = _text(self._other.base, removal), _text(self._other.project, successor)
-        is_same = _renamed(old, removal.name, successor.name).split() == new.split()
+        is_same = successor.name.join(_around(removal.name, old)).split() == new.split()
         return is_unique and is_same and len(removal.sketch) >= _DISTINCTIVE_WORDS
 
-    def _rewritten_lines(self, old_name: str, new_name: str) -> int:
-        count = 0
+    def _replacements(self, name: str) -> Counter[str]:
+        """The words that took this name's place, in lines that are otherwise the same."""
+        found: Counter[str] = Counter()
         for file in self._other.files.values():
-            if file.change.old and file.is_code and old_name in (old := self._other.base.text(file.change.old_path)):
+            if file.change.old and file.is_code and name in (old := self._other.base.text(file.change.old_path)):
                 before, after = set(old.splitlines()), set(self._other.project.text(file.change.path).splitlines())
-                rewritten = {_renamed(line, old_name, new_name) for line in before - after}
-                count += len(rewritten & (after - before))
-        return count
+                new_lines = "\n".join(after - before)
+                for first, *rest in (_around(name, line) for line in before - after):
+                    pattern = rf"(?m)^{re.escape(first)}(\w+)" + r"(?:\1)".join(map(re.escape, rest)) + "$"
+                    found.update(re.findall(pattern, new_lines) if rest else ())
+        return found
 
 
 def _text(project: Project, edit: Edit) -> str:
@@ -91,5 +97,5 @@ def _text(project: Project, edit: Edit) -> str:
     return b"\n".join(each.text for each in symbols if each.qualified == edit.qualified).decode(errors="replace")
 
 
-def _renamed(text: str, old: str, new: str) -> str:
-    return re.sub(rf"\b{re.escape(old)}\b", lambda _: new, text)
+def _around(name: str, text: str) -> list[str]:
+    return re.split(rf"\b{re.escape(name)}\b", text)
