@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 import importlib
+import re
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from tree_sitter import Language, Tree
+
+# The scanners of these grammars overrun a buffer, and crash, at a few hundred levels.
+_TOO_DEEP = {"python": rb"[\r\n][ \t]{250}", "yaml": rb"(?<![^\r\n])(?:[ \t]|[-?:](?=[ \t])){120}"}
 
 
 class Grammar(NamedTuple):
@@ -23,6 +27,8 @@ class Grammar(NamedTuple):
     def parse(self, source: bytes) -> Tree:
         from tree_sitter import Parser
 
+        if self.name in _TOO_DEEP and re.search(_TOO_DEEP[self.name], source):
+            raise RecursionError("indented too deeply")
         return Parser(self.language).parse(source)
 
 

@@ -61,6 +61,11 @@ def test_a_new_file_with_one_bad_line_is_listed_and_still_analysed(scene):
         ("app.js", b"var a=1;" * 1000, "minified"),
         ("app.rb", b"puts 1\n", "Ruby is not analysed; compared as text only"),
         ("deep.py", b"x = " + b"f(\n" * 3000 + b")\n" * 3000, "nested too deeply"),
+        (
+            "indented.py",
+            b"".join(b" " * n + b"if x:\n" for n in range(900)) + b" " * 900 + b'f"{a}"',
+            "nested too deeply",
+        ),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

@@ -24,9 +24,7 @@ from accord.syntax import grammar_for
 
 MAX_BYTES = 1_000_000
 MAX_DEPTH = 100
-MAX_INDENTATION = 120  # The scanners for Python and YAML overrun a buffer, and crash, at a few hundred levels.
 
-_DEEP_INDENTATION = re.compile(rb"(?<![^\r\n])(?:[ \t]|[-?:](?=[ \t])){%d}" % MAX_INDENTATION)
 _CONTENT = re.compile(rb"(?:\xef\xbb\xbf)?\s*")
 _COMMENT = re.compile(rb"/\*(?s:.*?)\*/|\S(?:[^\r\n]*\S)?")
 _END_OF_LINE_COMMENT = re.compile(rb"[ \t]*(?!/\*)[^\s](?:[^\r\n]*\S)?|[ \t]*/\*[^\r\n]*\*/(?=[ \t]*\r?\n)")
@@ -159,9 +157,10 @@ def read_outline(source: bytes, path: str) -> Part:
     end = max(start, len(source.rstrip()))
     if grammar := grammar_for(path):
         language = BY_GRAMMAR[grammar.name]
-        if language.unbracketed and _DEEP_INDENTATION.search(source):
-            raise UnreadableError(f"indented by {MAX_INDENTATION} columns or more")
-        root = grammar.parse(source + b"\n").root_node  # Some grammars need the last line to end.
+        try:
+            root = grammar.parse(source + b"\n").root_node  # Some grammars need the last line to end.
+        except RecursionError as error:
+            raise UnreadableError(str(error)) from error
         if not is_valid(root, language):
             raise UnreadableError("does not parse")
         return Part(source, language, root.type, start, end, [root])

@@ -54,11 +54,8 @@ def find_delta(
         return Delta(objection=objection, half_written=True)
     # A file that has moved sees other modules from where it is now, so nothing in it counts as unchanged.
     old_same, new_same = unchanged_units(language.reader, old_root, new_root) if len(set(paths)) == 1 else ([], [])
-    try:
-        before = _read_changes(language, grammar, paths[0], old, old_root, old_same)
-        after = _read_changes(language, grammar, paths[1], new, new_root, new_same)
-    except RecursionError:
-        return Delta(objection="nested too deeply")
+    before = _read_changes(language, grammar, paths[0], old, old_root, old_same)
+    after = _read_changes(language, grammar, paths[1], new, new_root, new_same)
     delta = _between(before, _spans(old_same), after, _spans(new_same))
     delta.objection = f"line {line} does not parse; the rest was analysed" if errors else None
     return delta

@@ -156,7 +156,10 @@ class Survey:
             return Delta()
         if (latest := new or old) and (objection := objection_to_code(change.path, latest.content)):
             return Delta(objection=objection)
-        return find_delta(language, grammar, (change.old_path, change.path), old, new)
+        try:
+            return find_delta(language, grammar, (change.old_path, change.path), old, new)
+        except RecursionError:
+            return Delta(objection="nested too deeply")
 
     def _file_touches(self) -> Iterator[Touch]:
         for path, file in self.files.items():
