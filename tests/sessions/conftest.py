@@ -14,7 +14,7 @@ SHOP = {
     "greeting.txt": "Hello\n",
     ".gitignore": "__pycache__/\n",
 }
-_TOOLS = "cat git grep ls mkdir python3 rm sed sh sleep touch"
+_TOOLS = "cat git grep ls mkdir rm sed sh sleep touch"
 
 
 @pytest.fixture(autouse=True)

@@ -50,6 +50,16 @@ def test_a_follow_up_goes_on_the_same_branch(shop, chat):
     assert HOSTILE in shop.git("log", "-1", "--format=%B", "feature/add-a-file")
 
 
+def test_the_usual_hook_compares_a_workspace_with_the_feature_branch(shop, chat):
+    renaming, calling = chat.delegate("a"), chat.delegate("b")
+    renaming.write({"billing.py": "def charge_card(amount):\n    return amount\n"})
+    chat.send("SubagentStop", agent_id="a", last_assistant_message="Rename")
+    calling.write({"checkout.py": "import billing\n\nbilling.charge(1)\n"})
+    payload = json.dumps({"session_id": "one", "hook_event_name": "SubagentStop", "cwd": str(calling.path)})
+    subprocess.run([*ACCORD, "hook", "claude"], input=payload, capture_output=True, text=True, check=True)
+    assert [each["sides"] for each in shop.accord("conflicts", "list").data] == [["agent/task-2", "feature/add-a-file"]]
+
+
 def test_subagents_that_cannot_write_or_do_not_leave_no_branch(shop, chat):
     shop.write({".claude/agents/critic.md": "---\nname: critic\ntools: Read, Grep\n---\nYou never Write.\n"})
     assert (chat.delegate("a", "Explore"), chat.delegate("b", "critic"), branches(shop)) == (None, None, ["main"])

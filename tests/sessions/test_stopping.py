@@ -40,7 +40,7 @@ def test_one_that_keeps_crashing_keeps_its_worktree_and_the_others_go_on(shop, t
     crashed = row_of(reply.data, "agent-1")
     assert (reply.status, reply.data["state"]) == (1, "FAILED")
     assert activities(reply.data) == {"agent-1": "crashed", "agent-2": "landed"}
-    assert "status 3. Out of credit" in crashed["detail"]
+    assert 'status 3, saying "Out of credit"' in crashed["detail"]
     assert shop.accord("cleanup").data["removed"] == []
     assert Path(crashed["workspace"], "half.txt").read_text() == "half\n"
 

@@ -96,7 +96,10 @@ def conclude_if_closed(context: Context, proposal: Proposal) -> None:
     with store.transaction():
         is_current = "intent_id = ? AND entry_id = ?"
         if store.execute(f"DELETE FROM proposals WHERE {is_current}", proposal.intent_id, proposal.entry_id):
-            _record_merge(store, proposal, commit) if commit else _record_closing(store, proposal)
+            if commit:
+                _record_merge(store, proposal, commit)
+            else:
+                _record_closing(store, proposal)
 
 
 def _landed_as(context: Context, target: Target, proposal: Proposal, pull: Pull) -> str | None:

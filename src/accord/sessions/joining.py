@@ -28,13 +28,13 @@ class Join:
 
     def run(self) -> None:
         store, session = self._store, self._session
-        if left := [task.id for task in tasks_of(store, session) if not task.status.is_finished]:
-            return self._fail(f"Not every task is done: {', '.join(map(str, left))} could not go on.")
+        if left := [task.tag for task in tasks_of(store, session) if not task.status.is_finished]:
+            return self._fail(f"Left undone: {', '.join(left)}.")
         if not self._fork.commits:
             set_state(store, session, State.COMPLETE, "No agent changed anything, so there is nothing to review.")
             return drop_if_empty(self._context, session)
         set_state(store, session, State.VALIDATING)
-        self._publish(is_ready=False)
+        self._publish(is_ready=False)  # If that fails, it is tried again and reported at the end.
         validation = validate(self._context, session, self._base, self._feature)
         save(store, session, validation=validation)
         return self._begin_fixing(validation) if validation.failures else self._complete()
@@ -52,19 +52,18 @@ class Join:
     def _complete(self) -> None:
         """It stays READY if the pull request cannot be brought up to date."""
         set_state(self._store, self._session, State.READY)
-        if self._publish(is_ready=True):
-            set_state(self._store, self._session, State.COMPLETE)
+        problems = self._publish(is_ready=True)
+        set_state(self._store, self._session, State.READY if problems else State.COMPLETE, *problems)
 
     def _fail(self, reason: str) -> None:
-        if self._fork.commits:
-            self._publish(is_ready=False)
-        set_state(self._store, self._session, State.FAILED, reason)
+        problems = self._publish(is_ready=False) if self._fork.commits else []
+        set_state(self._store, self._session, State.FAILED, reason, *problems)
 
-    def _publish(self, *, is_ready: bool) -> bool:
-        """False if there should be a pull request, and GitHub or the remote would not have it."""
+    def _publish(self, *, is_ready: bool) -> list[str]:
+        """Returns what went wrong, if there should be a pull request and GitHub or the remote would not have it."""
         context, session = self._context, self._session
         if not self._github:
-            return True
+            return []
         context.progress("Updating the pull request")
         offer = Offer(
             head=RemoteBranch.for_pushing(context.repository, session.branch),
@@ -78,11 +77,9 @@ class Join:
         try:
             pull_request = Publisher(self._github, context.objects, context.settings).publish(offer)
         except AccordError as error:
-            if is_ready or not session.pull_request:
-                add_notes(self._store, session, " ".join([error.message, *error.hints]))
-            return False
+            return [error.message, *error.hints]
         save(self._store, session, pull_request=pull_request)
-        return True
+        return []
 
     @cached_property
     def _github(self) -> GitHub | None:

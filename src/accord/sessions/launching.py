@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 from accord.commands import run_command
 from accord.context import Context
+from accord.coordination.inbox import quoted
 from accord.sessions.programs import CLIENTS
 from accord.sessions.records import Session
 from accord.sessions.transcripts import Transcript, read_events
 from accord.sessions.turns import Ending, Purpose, Turn, authors_turns, end_turn, turns_of
 
 MAX_ANSWER_BYTES = 2**18
-_ERROR_BYTES = 400
+_ERROR_BYTES = 150
 # The streams go straight to files, so they are whole even if we are killed.
 _REDIRECTED = ("/bin/sh", "-c", 'exec "$@" <"$0.prompt" >"$0.log" 2>"$0.err"')
 _ANOTHER_CHECKOUTS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
@@ -52,7 +53,7 @@ def run_agent(context: Context, session: Session, turn: Turn, launch: Launch) ->
         return Ending.TIMED_OUT, transcript
     if exit_code or transcript.error:
         cause = transcript.error or _tail(log.with_suffix(".err"), _ERROR_BYTES)
-        transcript.error = " ".join([f"It exited with status {exit_code}.", *cause.split()])[:1000]
+        transcript.error = f"It exited with status {exit_code}{f', saying {quoted(cause)}' if cause.strip() else ''}."
         return Ending.CRASHED, transcript
     return Ending.FINISHED, transcript
 

@@ -111,7 +111,7 @@ def reopen(context: Context, session: Session, tasks: Sequence[Task]) -> None:
             _release(store, task)
         if session.state is State.FAILED:
             _require_free(store, session.branch)
-            for evidence in session.validation.evidence if session.validation else ():
+            for evidence in session.validation.failed_checks if session.validation else ():
                 forget_failures(store, evidence.name, OPERATOR)
             save(store, session, fix_cycles=0)
         if session.state in (State.FAILED, State.READY):

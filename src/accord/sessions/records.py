@@ -57,8 +57,12 @@ class Validation(Struct):
     evidence: list[Evidence]
 
     @property
+    def failed_checks(self) -> list[Evidence]:
+        return [each for each in self.evidence if not each.passed]
+
+    @property
     def failures(self) -> list[str]:
-        return [*self.collisions, *(each.verdict for each in self.evidence if not each.passed)]
+        return [*self.collisions, *(each.verdict for each in self.failed_checks)]
 
 
 class Session(Struct, kw_only=True):

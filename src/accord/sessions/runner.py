@@ -1,12 +1,13 @@
 """Drive a session. Each tick reads the stored facts and starts what they call for, so it can be killed anywhere."""
 
 import threading
+import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, ThreadPoolExecutor, wait
 from functools import partial
 from typing import NamedTuple
 
-from accord.board.submissions import pending_submission
+from accord.board.submissions import Submission, pending_submission
 from accord.board.tasks import ANY_ROLE, Task, TaskStatus
 from accord.board.upkeep import current_board
 from accord.context import Context
@@ -63,7 +64,7 @@ class _Runner:
                 if self._jobs:
                     wait([job.future for job in self._jobs.values()], TICK_SECONDS, FIRST_COMPLETED)
                 else:
-                    self._stopping.wait(TICK_SECONDS / 2)
+                    time.sleep(TICK_SECONDS)
         finally:
             self._stopping.set()
             self._pool.shutdown()
@@ -73,13 +74,15 @@ class _Runner:
         for key in [key for key, job in self._jobs.items() if job.future.done()]:
             self._jobs.pop(key).future.result()
         session = self._session = load_session(self._store, self._session.id)
-        if session.state is State.CANCELLED or None in self._jobs:
+        if None in self._jobs:
             return session.state is not State.CANCELLED
-        tasks = tasks_of(current_board(self._context), session)
-        if self._has_joined and (session.state is not State.FIX_CYCLE or session.host):
+        has_fixes_to_run = session.state is State.FIX_CYCLE and not session.host
+        if session.state.is_final or (self._has_joined and not has_fixes_to_run):
             return False
-        if session.state.is_final:
-            return False
+        self._start_what_is_due(session, tasks_of(current_board(self._context), session))
+        return True
+
+    def _start_what_is_due(self, session: Session, tasks: Sequence[Task]) -> None:
         self._has_joined = False
         if not tasks and session.options.programs:
             self._run_agent(advising.plan, self._begin(None, f"planner-{session.id}", Purpose.PLAN))
@@ -88,7 +91,6 @@ class _Runner:
         else:
             self._has_joined = True
             self._submit(None, lambda own: Join(own, session).run())
-        return True
 
     def _advance(self, tasks: Sequence[Task]) -> bool:
         """Returns whether anything is under way."""
@@ -108,7 +110,10 @@ class _Runner:
             self._watch_merge(task)
             return True
         if task.status is TaskStatus.IN_REVIEW:
-            self._review(task)
+            submission = pending_submission(self._store, task.id)
+            if not submission:
+                return True  # It has been judged this instant.
+            self._review(task, submission)
         elif task.status.is_leased:
             turns = authors_turns(self._store, task.id)
             if not turns or not task.is_held_by(turns[0].agent_id):
@@ -148,14 +153,12 @@ class _Runner:
         begun = {turn.task_id for turn in turns_of(self._store, self._session) if turn.task_id}
         return programs[len(begun) % len(programs)]
 
-    def _review(self, task: Task) -> None:
-        submission, programs = pending_submission(self._store, task.id), self._session.options.programs
-        if not submission or not self._has_room:
-            return
+    def _review(self, task: Task, submission: Submission) -> None:
+        programs = self._session.options.programs
         if submission.escalated or not programs:
             hint = f"`accord review queue` shows it. To approve it: accord review approve {submission.id}"
             hold(self._store, task.id, f"It waits for your own review. {hint}")
-        else:
+        elif self._has_room:
             authors = authors_turns(self._store, task.id)
             program = advising.choose_reviewer(programs, authors[0]) if authors else None
             self._run_agent(advising.review, self._begin(task.id, f"reviewer-{task.id}", Purpose.REVIEW, program))
@@ -178,7 +181,8 @@ class _Runner:
         purposes = {job.turn.purpose for job in self._jobs.values() if job.turn}
         if Purpose.RESOLVE in purposes:
             return State.RESOLVING
-        if any(task.role == authoring.FIXER and task.status is not TaskStatus.LANDING for task in _unfinished(tasks)):
+        fixes = (task for task in tasks if task.role == authoring.FIXER and not task.status.is_finished)
+        if any(task.status is not TaskStatus.LANDING for task in fixes):
             return State.FIX_CYCLE
         return State.WORKING if purposes else State.MERGING
 
@@ -207,7 +211,10 @@ class _Runner:
                 pass
             except (AccordError, OSError) as error:
                 reason = " ".join([str(error), *getattr(error, "hints", ())])
-                hold(own.store, key, reason) if key else set_state(own.store, self._session, State.FAILED, reason)
+                if key:
+                    hold(own.store, key, reason)
+                else:
+                    set_state(own.store, self._session, State.FAILED, reason)
             finally:
                 if turn:
                     close_interrupted(own, self._session, only=turn)
@@ -215,7 +222,3 @@ class _Runner:
     def _keep_going(self, _activity: str) -> None:
         if self._stopping.is_set():
             raise CancelledError
-
-
-def _unfinished(tasks: Sequence[Task]) -> list[Task]:
-    return [task for task in tasks if not task.status.is_finished]

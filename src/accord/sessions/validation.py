@@ -42,7 +42,7 @@ def _checks(context: Context, session: Session, base: Target, feature: Target) -
 
 
 def fixing_task(session: Session, validation: Validation) -> TaskDraft:
-    failed = [each for each in validation.evidence if not each.passed]
+    failed = validation.failed_checks
     merged = f"Accord has merged `{session.base}` into your checkout. Leave no conflict marker."
     lines = [
         f"All the tasks have landed on `{session.branch}`, and then its validation failed. Find the cause, and fix it.",

@@ -1,4 +1,5 @@
 import pytest
+from sessions.fake_github import HOST
 from sessions.scripts import HOSTILE, agent, tasks
 
 BRANCH = "feature/goal"
@@ -77,6 +78,13 @@ def test_no_pr_pushes_nothing(shop, github):
     session = shop.accord("run", "Goal", *tasks("One"), "--no-pr", *agent()).data
     assert (session["state"], session["pull_request"]) == ("COMPLETE", None)
     assert (github.pulls, github.remote.git("branch", "--list", BRANCH)) == ([], "")
+
+
+def test_a_remote_that_does_not_say_where_it_is_needs_gh_repo(shop, github):
+    shop.git("remote", "set-url", "origin", github.remote.path)
+    assert "not known to be on GitHub" in shop.accord("run", "Goal", *tasks("One"), *agent()).data["notes"][0]
+    session = shop.accord("run", "Goal", *tasks("Two"), *agent(), GH_REPO=f"{HOST}/acme/shop").data
+    assert session["pull_request"]["state"] == "open"
 
 
 def test_a_session_on_a_protected_branch_has_one_pull_request_for_all_its_tasks(shop, github):

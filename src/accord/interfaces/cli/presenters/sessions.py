@@ -8,19 +8,30 @@ from accord.interfaces.cli.terminal import Style, styled
 from accord.shortening import one_line
 
 OUTPUT_LINES = 15
+MAX_ROWS_IN_ORDER = 16
 
+_OVER = ("landed", "no change", "finished", "cancelled")
 _STYLES: dict[str, Style] = {"COMPLETE": "green", "READY": "green", "FAILED": "red", "CANCELLED": "yellow"}
 
 
 def _progress(session: Data) -> Iterator[str]:
     state = styled(session["state"], _STYLES.get(session["state"], "cyan"))
     yield styled(one_line(session["goal"], 100), "bold")
-    yield f"Session {session['id']} on {session['branch']}: {state}"
+    has_stopped = not session["is_running"] and session["state"] not in _STYLES
+    yield f"Session {session['id']} on {session['branch']}: {state}{' (not running)' if has_stopped else ''}"
     yield ""
     yield from table(["AGENT", "STATE", "TIME", "TOKENS", "COST", "TASK"], map(_row, session["agents"]), "No task yet.")
     for row in session["agents"]:
         if row["detail"] and (row["is_held"] or row["activity"] == "returned"):
             yield styled(f"task {row['task_id']}", "yellow") + f": {row['detail']}"
+
+
+def _live(session: Data) -> Iterator[str]:
+    """A long plan shows those that are at work first, since the terminal cuts off the rest."""
+    rows = session["agents"]
+    if len(rows) > MAX_ROWS_IN_ORDER:
+        rows = sorted(rows, key=lambda row: (row["activity"] in _OVER, not row["agent_id"]))
+    return _progress(session | {"agents": rows})
 
 
 def _row(row: Data) -> list[str]:
@@ -63,4 +74,4 @@ def _retry(result: Data) -> Iterable[str]:
     return _session(result) if "state" in result else show_outcome(result)
 
 
-PRESENTERS = {**dict.fromkeys(("run", "session", "cancel"), _session), "run, live": _progress, "retry": _retry}
+PRESENTERS = {**dict.fromkeys(("run", "session", "cancel"), _session), "run, live": _live, "retry": _retry}
