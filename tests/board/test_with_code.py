@@ -285,6 +285,18 @@ def test_an_agent_that_cannot_run_git_settles_a_conflict_by_editing(team, repo):
     assert (team.task(1)["status"], repo.read("old.txt")) == ("done", "both\n")
 
 
+def test_finishing_again_does_not_get_a_broken_reference_past_the_analysis(team, repo):
+    repo.commit({"oven.py": "def heat():\n    pass\n"})
+    team.plan("Bake")
+    workspace, _ = take(team, "ada")
+    workspace.write({"bake.py": "from oven import heat\n"})
+    repo.commit({"oven.py": ""})
+    for _ in range(2):
+        finish(team, "ada")
+        land(team)
+    assert "bake.py" not in repo.git("ls-files")
+
+
 def test_finishing_again_with_new_edits_replaces_the_submission(reviewed):
     reviewed.plan("Bake")
     workspace, _ = take(reviewed, "ada")

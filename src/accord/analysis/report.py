@@ -39,7 +39,7 @@ def describe(view: View, cause: Edit, uses: list[tuple[BrokenUse, Severity]]) ->
         symbol=_label(cause) if cause.qualified and cause.name != WILDCARD else None,
         path=cause.path,
         explanation=f"{changer} {account.deed}. New code in {user} {worst.problem.complaint}.",
-        suggestion=f"In {user}, {account.remedy}; or have {changer} keep the old form working until both have landed.",
+        suggestion=f"In {user}, {account.remedy}; or keep the old form working in {changer}.",
         locations=[Location(changer, account.path, account.line, "change", text, account.note), *_capped(places)],
         evidence={"changed_by": changer, "used_by": user, "uses": len(places), **account.evidence},
     )

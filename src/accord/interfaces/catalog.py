@@ -26,7 +26,16 @@ GROUPS = {
     "session": Group("Show a session's state, agents and cost", ("sessions.operations",)),
     "cancel": Group("End a session and its agents, keeping their work", ("sessions.operations",)),
     "project": Group("Plan a goal as tasks, and look back on it", ("board.planning", "workflows.retrospective")),
-    "task": Group("List, claim, edit and finish tasks", ("board.task_operations", "board.planning", "workflows.assignment", "workflows.finishing", "workflows.task_checks")),
+    "task": Group(
+        "List, claim, edit and finish tasks",
+        (
+            "board.task_operations",
+            "board.planning",
+            "workflows.assignment",
+            "workflows.finishing",
+            "workflows.task_checks",
+        ),
+    ),
     "review": Group("Submit work for review, and review it", ("workflows.review",)),
     "context": Group("Save and search what the team knows", ("board.knowledge",)),
     "decision": Group("Record and list decisions", ("board.decisions",)),

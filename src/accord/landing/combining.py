@@ -104,7 +104,9 @@ class Combiner:
             reason=reason,
             hints=[
                 f"Rebase `{changeset.branch}` onto `{changeset.target}`, put that right, commit, and land it again.",
-                "If you cannot commit, call finish_work, which merges the target in for you.",
+                "If you cannot commit, edit it to fit and call finish_work."
+                if merge.clean
+                else "If you cannot commit, call finish_work, which merges the target in for you.",
             ],
             findings=blocking,
             files=list(dict.fromkeys([*conflicted, *files])),

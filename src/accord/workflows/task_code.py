@@ -71,9 +71,12 @@ def refuse_committed_secrets(context: Context, place: Place) -> None:
 
 
 def bring_in_target(context: Context, place: Place) -> list[str]:
-    """After a collision with the target, merge it in, as a sandboxed agent cannot. Gives the paths that conflict."""
+    """After a conflict with the target, merge it in, as a sandboxed agent cannot. Gives the paths that conflict.
+
+    A collision that Git does not see is left in place: once merged it is inside one side, hidden from the analysis.
+    """
     last, target = last_entry_of_branch(context.store, place.name), context.target(Places(context).target_of(place))
-    conflicted = last and last.rejection and last.rejection.code is Code.BLOCKING_CONFLICT
+    conflicted = last and last.rejection and any(each.kind == "merge_conflict" for each in last.rejection.findings)
     if not (conflicted and place.worktree) or _fork(context, place).bases == [target.commit]:
         return []
     return merge_in(place.worktree.git, target.commit, f"Merge {target.branch} into {place.name}")
