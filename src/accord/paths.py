@@ -5,6 +5,11 @@ from collections.abc import Callable, Sequence
 
 _LOCK_FILE = re.compile(r"(^|/)([^/]+\.lockb?|[^/]+-lock\.(json|yaml)|npm-shrinkwrap\.json|go\.sum|[^/]+\.lockfile)$")
 _CHANGELOG = re.compile(r"(?i)(^|/)(change[-_]?log|changes|history|news|release[-_]?notes)(\.(md|rst|txt|adoc))?$")
+ENV_FILE = re.compile(r"(^|/)(\.env(\.[\w.-]+)?|[\w.-]+\.env|env\.(example|sample|template))$")
+_TEST = re.compile(
+    r"(^|/)((tests?|__tests__|testdata|fixtures|e2e)/|(test_[^/]*|tests?|conftest)\.py$)"
+    r"|[._](test|spec)\.(?!json|ya?ml)\w+$"
+)
 
 
 def path_matcher(patterns: Sequence[str]) -> Callable[[str], bool]:
@@ -18,6 +23,14 @@ def path_matcher(patterns: Sequence[str]) -> Callable[[str], bool]:
 
 def is_lock_file(path: str) -> bool:
     return bool(_LOCK_FILE.search(path))
+
+
+def is_env_file(path: str) -> bool:
+    return bool(ENV_FILE.search(path))
+
+
+def is_test(path: str) -> bool:
+    return bool(_TEST.search(path))
 
 
 def is_changelog(path: str) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import importlib
 import re
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
@@ -25,11 +25,9 @@ class Grammar(NamedTuple):
         return _load(self)
 
     def parse(self, source: bytes) -> Tree:
-        from tree_sitter import Parser
-
         if self.name in _TOO_DEEP and re.search(_TOO_DEEP[self.name], source):
             raise RecursionError("indented too deeply")
-        return Parser(self.language).parse(source)
+        return _parse(self, source)
 
 
 GRAMMARS = (
@@ -50,6 +48,13 @@ _BY_SUFFIX = {suffix: grammar for grammar in GRAMMARS for suffix in grammar.suff
 def grammar_for(path: str) -> Grammar | None:
     _, dot, suffix = path.rpartition(".")
     return _BY_SUFFIX.get(suffix) if dot else None
+
+
+@lru_cache(maxsize=4)  # Code, contracts and shapes are read in turn from the two versions of a file.
+def _parse(grammar: Grammar, source: bytes) -> Tree:
+    from tree_sitter import Parser
+
+    return Parser(grammar.language).parse(source)
 
 
 @cache

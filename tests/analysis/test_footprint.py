@@ -137,7 +137,8 @@ def test_a_side_does_not_collide_with_the_same_edit(tmp_path_factory, language, 
     both = edited(edited(edited({}, language.BASE), case.change), case.use)
     edits = {**dict.fromkeys(language.BASE), **both}
 
-    assert Scene(tmp_path_factory.mktemp("pair") / "repo", language.BASE, edits, edits).compare().collisions == []
+    comparison = Scene(tmp_path_factory.mktemp("pair") / "repo", language.BASE, edits, edits).compare()
+    assert {each.kind for each in comparison.collisions} <= {"duplicate_work"}
 
 
 @given(st.lists(st.sampled_from([b"a", b" a", b"b", b"c", b""])), st.lists(st.sampled_from([b"a", b"b", b"  c", b""])))

@@ -1,4 +1,4 @@
-"""Compare two sides: Git's conflicts, names defined twice, and each side's new code against the other's changes."""
+"""Compare two sides: Git's conflicts, what both added, and each side's new code against the other's changes."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from accord.analysis.causes import Causes
 from accord.analysis.changes.edits import Edit
 from accord.analysis.changes.survey import Progress, Survey
+from accord.analysis.contracts import claims, drift, forks
+from accord.analysis.duplication import twins
 from accord.analysis.report import describe
 from accord.analysis.resolution.project import Project
 from accord.analysis.results import Collision, Comparison, Severity, Skipped
@@ -28,7 +30,11 @@ def compare(ours: Survey, theirs: Survey, merge: Merge, progress: Progress) -> C
         *duplicates.find(views[0], View(theirs, ours, for_ours)),
         *unused_imports.find(views[0]),
         *(collision for view in views for collision in _breaks(view, progress)),
+        *claims.find(views[0]),
+        *forks.find(views[0]),
     ]
+    reported = {(at.side, at.path, at.line) for each in collisions for at in each.locations if at.role == "use"}
+    collisions += [*(each for view in views for each in drift.find(view, reported)), *twins.find(views[0])]
     collisions.sort(key=lambda collision: (collision.severity.rank, collision.path, collision.key))
     distinct: dict[str, Collision] = {}
     for collision in collisions:

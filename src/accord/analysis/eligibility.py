@@ -32,7 +32,6 @@ _OTHER_LANGUAGES = {
         "Perl": "pl pm",
         "R": "r",
         "Ruby": "rb",
-        "SQL": "sql",
         "Scala": "scala",
         "Shell": "sh bash zsh",
         "Svelte": "svelte",

@@ -5,7 +5,7 @@ from msgspec import Struct
 from accord.analysis.results import Skipped, Touch
 
 # Raise this with any change to what the analysis extracts or concludes: it is part of every cache key.
-VERSION = 7
+VERSION = 8
 
 
 class Footprint(Struct, frozen=True):
@@ -16,7 +16,7 @@ class Footprint(Struct, frozen=True):
     vacated: frozenset[str]  # Folders that are gone. Git moves another side's new files after them.
     disturbed: frozenset[str]  # Words by which code may reach something that was removed or reshaped.
     mentioned: frozenset[str]  # Words in the code that changed.
-    claimed: frozenset[str]  # New names in namespaces that span files.
+    claimed: frozenset[str]  # New names in namespaces that span files, orders of migrations, shapes of functions.
 
     def may_collide(self, other: "Footprint") -> bool:
         """False only if comparing the two sides would find nothing."""

@@ -5,6 +5,8 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+ScopeKind = Literal["file", "symbol", "schema", "migration", "api", "contract", "env", "config"]
+
 
 class Severity(StrEnum):
     HIGH = "HIGH"
@@ -47,7 +49,15 @@ class Skipped(Struct, frozen=True):
 class Collision(Struct, frozen=True):
     """One cause, with the lines that it involves on both sides."""
 
-    kind: Literal["merge_conflict", "broken_reference", "signature_mismatch", "duplicate_definition"]
+    kind: Literal[
+        "merge_conflict",
+        "broken_reference",
+        "signature_mismatch",
+        "duplicate_definition",
+        "contract_drift",
+        "migration_fork",
+        "duplicate_work",
+    ]
     severity: Severity
     key: str  # Names the cause within a pair of sides. The same as lines move and in either order of the sides.
     symbol: str | None  # The qualified name at stake, or None if it is a whole file.
@@ -56,6 +66,7 @@ class Collision(Struct, frozen=True):
     suggestion: str
     locations: list[Location]
     evidence: dict[str, Any] = {}
+    scope_kind: ScopeKind = "symbol"  # What `symbol` is the name of.
 
 
 class Comparison(Struct, frozen=True):
@@ -64,10 +75,10 @@ class Comparison(Struct, frozen=True):
 
 
 class Touch(Struct, frozen=True, array_like=True):
-    """What a diff does to a file or a symbol, in the terms of a declared scope."""
+    """What a diff does to a file, a symbol or a contract, in the terms of a declared scope."""
 
-    kind: Literal["file", "symbol"]
-    key: str  # A path, or a name qualified by its classes: `Billing.charge`.
-    operation: Literal["add", "extend", "modify", "remove", "rename"]  # A new use of a symbol is `extend`.
+    kind: ScopeKind
+    key: str  # A path, a route, or a name qualified by its owners: `Billing.charge`.
+    operation: Literal["add", "extend", "modify", "remove", "rename"]  # A new use is `extend`.
     path: str
     line: int

@@ -9,7 +9,7 @@ from accord.coordination.findings import Finding, Origin, finding_id
 from accord.coordination.scopes import Scope
 from accord.secrets import without_secrets
 
-_OPERATIONS = {"broken_reference": "remove", "duplicate_definition": "add"}
+_OPERATIONS = {"broken_reference": "remove", "duplicate_definition": "add", "migration_fork": "add"}
 
 
 def as_finding(collision: Collision, sides: Sequence[str], agents: Sequence[str]) -> Finding:
@@ -19,7 +19,9 @@ def as_finding(collision: Collision, sides: Sequence[str], agents: Sequence[str]
         kind=collision.kind,
         severity=collision.severity,
         origin=Origin.CODE,
-        scope=Scope("symbol" if collision.symbol else "file", collision.symbol or collision.path, operation),
+        scope=Scope(
+            collision.scope_kind if collision.symbol else "file", collision.symbol or collision.path, operation
+        ),
         explanation=collision.explanation,
         suggestion=collision.suggestion,
         locations=[replace(each, text=without_secrets(each.path, each.text)) for each in collision.locations],

@@ -1,6 +1,7 @@
 """Compare a plan with another plan, with another agent's diff, and with its own agent's diff."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 
 from accord.analysis.results import Location, Severity, Touch
 from accord.coordination.agents import agent_key
@@ -17,6 +18,8 @@ MAX_LISTED = 10
 _SAME_WORDS = 0.95
 _ALIKE = 0.7
 _ALIKE_ON_ONE_SCOPE = 0.6
+_CODE_KINDS = ("symbol", "file")
+_CONTRACT_KINDS = ("schema", "api", "contract", "env", "config")
 _DONE = {"add": "added", "extend": "a new use of", "modify": "changed", "remove": "removed", "rename": "renamed"}
 
 
@@ -137,19 +140,13 @@ def find_drift(diff: Observation, intents: Sequence[Intent]) -> Finding | None:
     """A diff that destroys what none of its agent's plans said it would."""
     own = [intent for intent in intents if intent.scopes and is_own_diff(intent, diff)]
     destroying = [scope for intent in own for scope in intent.scopes if scope.destroys]
-    undeclared = [
-        touch
-        for touch in (diff.touches if own else ())
-        if scope_of(touch).destroys
-        and not any(overlap(scope, scope_of(touch)) or overlap(scope, _file_of(touch)) for scope in destroying)
-    ]
+    undeclared = sorted(_undeclared(diff.touches if own else (), destroying), key=partial(_may_follow_from, destroying))
     if not undeclared:
         return None
     intent, touch = next(
         ((intent, touch) for touch in undeclared for intent in own if _names(intent, touch)), (own[-1], undeclared[0])
     )
-    # A destroyed component or domain has no known files, and may account for all of it.
-    explained = not _names(intent, touch) and any(scope.kind not in ("symbol", "file") for scope in destroying)
+    explained = not _names(intent, touch) and _may_follow_from(destroying, touch)
     others = f", and {len(undeclared) - 1} more" if len(undeclared) > 1 else ""
     return Finding(
         id=finding_id("scope_drift", [intent.id, diff.side]),
@@ -164,6 +161,24 @@ def find_drift(diff: Observation, intents: Sequence[Intent]) -> Finding | None:
         sides=[diff.side],
         agents=[intent.agent_id],
     )
+
+
+def _undeclared(touches: Sequence[Touch], destroying: Sequence[Scope]) -> list[Touch]:
+    """One line can be several scopes, as a model's field is a column and a symbol. Declaring one covers them all."""
+    destructive = [touch for touch in touches if scope_of(touch).destroys]
+    declared = {
+        touch
+        for touch in destructive
+        if any(overlap(scope, scope_of(touch)) or overlap(scope, _file_of(touch)) for scope in destroying)
+    }
+    lines = {(touch.path, touch.line) for touch in declared if touch.kind != "file"}
+    return [touch for touch in destructive if touch not in declared and (touch.path, touch.line) not in lines]
+
+
+def _may_follow_from(destroying: Sequence[Scope], touch: Touch) -> bool:
+    """A component or a domain has no known files, and may account for anything. A contract takes its code with it."""
+    known = _CODE_KINDS if touch.kind in _CODE_KINDS else _CODE_KINDS + _CONTRACT_KINDS
+    return any(scope.kind not in known for scope in destroying)
 
 
 def _has_done(diff: Observation, touch: Touch) -> str:

@@ -100,10 +100,11 @@ class Objects:
             return list(parse_raw_diff(self.git.run("diff-tree", "-r", "-z", "--no-abbrev", "-M100%", old, new)))
         return list(parse_raw_diff(output.stdout))
 
-    def grep(self, treeish: str, words: Iterable[str], globs: Iterable[str] = ()) -> list[str]:
-        """The paths that hold any of these whole words, among those that match the globs."""
+    def grep(self, treeish: str, words: Iterable[str], globs: Iterable[str] = (), *, whole: bool = True) -> list[str]:
+        """The paths that hold any of these words, among those that match the globs."""
         patterns = "".join(f"{word}\n" for word in words).encode()
-        found = self._grep(["-l", "-z", "-w", "-F", "--text", "--full-name"], patterns, treeish, globs)
+        options = ["-l", "-z", "-F", "--text", "--full-name", *(["-w"] if whole else [])]
+        found = self._grep(options, patterns, treeish, globs)
         return [decode_path(hit.partition(b":")[2]) for hit in fields(found)]
 
     def grep_lines(self, treeish: str, pattern: str, globs: Iterable[str] = ()) -> list[str]:

@@ -1,7 +1,7 @@
 """Make changesets from commits. What they touch is read from the diff, never taken on trust."""
 
 from collections.abc import Container, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -49,6 +49,7 @@ def draft_changeset(bench: Bench, target: Target, place: Place, fork: Fork, auth
     base = fork.bases[0]
     footprint = bench.footprint(base, Side(place.name, place.head))
     defined = [touch for touch in footprint.touches if touch.kind == "symbol" and touch.operation != "extend"]
+    contracts = chain(_changed_contracts(bench, place.head, defined, footprint.disturbed), _lost(footprint.touches))
     return Changeset(
         agent_id=author,
         summary=read_commit(bench.objects, place.head).subject or place.name,
@@ -60,7 +61,7 @@ def draft_changeset(bench: Bench, target: Target, place: Place, fork: Fork, auth
         worktree=str(place.worktree.path) if place.worktree else None,
         files=bench.changed_paths(base, place.head),
         symbols=sorted({touch.key for touch in defined})[:MAX_LISTED],
-        contracts=list(islice(_changed_contracts(bench, place.head, defined, footprint.disturbed), MAX_LISTED)),
+        contracts=list(islice(contracts, MAX_LISTED)),
     )
 
 
@@ -72,6 +73,13 @@ def _changed_contracts(bench: Bench, commit: str, touches: Sequence[Touch], dist
         elif touch.operation == "rename" or (touch.operation == "modify" and touch.key.split(".")[-1] in disturbed):
             lines = (bench.objects.read_file(commit, touch.path) or b"").splitlines()[touch.line - 1 :][:20]
             yield f"{touch.key} is now `{_heading(lines)}`, in {touch.path}:{touch.line}"
+
+
+def _lost(touches: Sequence[Touch]) -> Iterator[str]:
+    """The columns, routes and settings that are gone. Their lines are left out, since one may hold a secret."""
+    for touch in touches:
+        if touch.kind not in ("symbol", "file") and touch.operation in ("remove", "rename"):
+            yield f"{touch.kind}:{touch.key} was {touch.operation}d, in {touch.path}"
 
 
 def _heading(lines: Sequence[bytes]) -> str:

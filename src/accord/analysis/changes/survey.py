@@ -4,11 +4,15 @@ import posixpath
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from accord.analysis.changes.delta import Delta, find_delta
 from accord.analysis.changes.edits import Edit
 from accord.analysis.changes.relatives import find_relatives
 from accord.analysis.changes.renames import Successors
+from accord.analysis.contracts.changes import ContractChanges, ContractDelta, find_contract_delta
+from accord.analysis.contracts.migrations import order_of
+from accord.analysis.duplication.shapes import Shape, new_shapes
 from accord.analysis.eligibility import objection_to_code, objection_to_file
 from accord.analysis.facts import CONSTRUCTOR, Kind
 from accord.analysis.footprint import Footprint
@@ -22,10 +26,18 @@ from accord.syntax import grammar_for
 Progress = Callable[[str, int, int], None]
 
 
+class _Deltas(NamedTuple):
+    code: Delta
+    contracts: ContractDelta
+    shapes: list[Shape]
+
+
 @dataclass(frozen=True)
 class ChangedFile:
     change: Change
     delta: Delta
+    contracts: ContractDelta
+    shapes: list[Shape]
 
     @property
     def is_code(self) -> bool:
@@ -50,7 +62,7 @@ class Survey:
         changes = [change for change in self._changes if not self.is_ignored(change.path)]
         files = {}
         for done, change in enumerate(changes, 1):
-            files[change.path] = ChangedFile(change, self._delta(change))
+            files[change.path] = self._read(change)
             self._progress(f"Reading {self.side.name}", done, len(changes))
         return files
 
@@ -86,11 +98,34 @@ class Survey:
         return frozenset(edit.name for edit in reshaped if edit.kind is Kind.FUNCTION)
 
     @cached_property
+    def contracts(self) -> ContractChanges:
+        departed = [change.old_path for change in self._departures if not self.is_ignored(change.old_path)]
+        folders = {folder for path in departed for folder in self._vacated(path)}
+        return ContractChanges((file.contracts for file in self.files.values()), [*departed, *sorted(folders)])
+
+    @cached_property
+    def migrations(self) -> dict[str, list[str]]:
+        """The new ones, by the folder that orders them."""
+        orders: dict[str, list[str]] = {}
+        for path, file in self.files.items():
+            if file.change.new and not self.base.has_file(path) and (order := order_of(path)) is not None:
+                orders.setdefault(order, []).append(path)
+        return orders
+
+    @cached_property
+    def shapes(self) -> list[Shape]:
+        """Of the functions that are new, and not merely moved or renamed."""
+        shapes = [shape for file in self.files.values() for shape in file.shapes]
+        removals = (edit for edit in self.edits if shapes and edit.operation == "remove" and edit.is_symbol)
+        moved = {(successor.path, successor.qualified) for edit in removals if (successor := self.successors.of(edit))}
+        return [shape for shape in shapes if (shape.path, shape.name) not in moved]
+
+    @cached_property
     def skipped(self) -> list[Skipped]:
         return [
-            Skipped(self.side.name, path, file.delta.objection, file.delta.half_written)
+            Skipped(self.side.name, path, objection, file.delta.half_written or bool(file.contracts.objection))
             for path, file in self.files.items()
-            if file.delta.objection
+            if (objection := file.delta.objection or file.contracts.objection)
         ]
 
     def path_of(self, base_path: str) -> str:
@@ -102,16 +137,24 @@ class Survey:
 
     def footprint(self) -> Footprint:
         paths = frozenset(path for change in self._changes for path in (change.path, change.old_path))
+        touches = [*self._file_touches(), *self._symbol_touches(), *self._use_touches(), *self._contract_touches()]
+        mentioned = frozenset(word for file in self.files.values() for word in file.delta.mentioned)
         return Footprint(
-            touches=list(dict.fromkeys([*self._file_touches(), *self._symbol_touches(), *self._use_touches()])),
+            touches=list(dict.fromkeys(touches)),
             skipped=self.skipped,
             paths=paths,
             folders=frozenset(folder for path in paths for folder in folders_above(path)),
             vacated=frozenset(folder for change in self._departures for folder in self._vacated(change.old_path)),
-            disturbed=self.disturbed,
-            mentioned=frozenset(word for file in self.files.values() for word in file.delta.mentioned),
-            claimed=frozenset(f"{edit.namespace} {edit.name}" for edit in self.edits if edit.namespace is not None),
+            disturbed=self.disturbed | self.contracts.disturbed,
+            mentioned=mentioned | self.contracts.mentioned,
+            claimed=frozenset(self._claims()),
         )
+
+    def _claims(self) -> Iterator[str]:
+        yield from (f"{edit.namespace} {edit.name}" for edit in self.edits if edit.namespace is not None)
+        yield from (definition.claim for definition in self.contracts.claimed)
+        yield from (f"migration {order}" for order in self.migrations)
+        yield from (band for shape in self.shapes for band in shape.bands)
 
     @cached_property
     def _departures(self) -> list[Change]:
@@ -139,16 +182,23 @@ class Survey:
     def _was_last_of_its_kind(self, path: str) -> bool:
         return not self._tree.files_in(posixpath.dirname(path), posixpath.splitext(path)[1])
 
-    def _delta(self, change: Change) -> Delta:
+    def _read(self, change: Change) -> ChangedFile:
         if not all(entry.is_file for entry in (change.old, change.new) if entry):
-            return Delta()
+            return ChangedFile(change, Delta(), ContractDelta(), [])
         identity = (change.old_path, change.path, change.old, change.new)
-        return self.library.remember("delta", identity, Delta, lambda: self._read_delta(change))
+        return ChangedFile(change, *self.library.remember("delta", identity, _Deltas, lambda: self._deltas(change)))
 
-    def _read_delta(self, change: Change) -> Delta:
+    def _deltas(self, change: Change) -> _Deltas:
+        old, new = self.library.read(change.old), self.library.read(change.new)
+        delta = self._code_delta(change, old, new)
+        if (change.new and not new) or (language_for(change.path) and not delta.was_read):
+            return _Deltas(delta, ContractDelta(), [])
+        contracts = find_contract_delta((change.old_path, change.path), old, new)
+        return _Deltas(delta, contracts, new_shapes(change.path, new, delta.edits) if new else [])
+
+    def _code_delta(self, change: Change, old: Source | None, new: Source | None) -> Delta:
         if change.new and (objection := objection_to_file(change.path, self.library.size(change.new))):
             return Delta(objection=objection)
-        old, new = self.library.read(change.old), self.library.read(change.new)
         if change.new and not new:
             return Delta(objection="binary")
         language, grammar = language_for(change.path), grammar_for(change.path)
@@ -179,6 +229,11 @@ class Survey:
                 yield Touch("symbol", key, "add" if edit.operation == "add" else "remove", edit.path, edit.line)
             else:
                 yield Touch("symbol", key, "modify", edit.path, edit.line)
+
+    def _contract_touches(self) -> Iterator[Touch]:
+        yield from self.contracts.touches()
+        for paths in self.migrations.values():
+            yield from (Touch("migration", posixpath.splitext(path)[0], "add", path, 1) for path in paths)
 
     def _use_touches(self) -> Iterator[Touch]:
         own = {edit.qualified for edit in self.edits if edit.operation == "add" and edit.is_symbol}

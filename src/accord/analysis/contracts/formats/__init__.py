@@ -1,0 +1,1 @@
+"""One module a format or framework. Each lists its `DEFINERS` and `USERS`."""

@@ -1,0 +1,90 @@
+"""The requests that a client makes, and strings that look like their paths."""
+
+import re
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from accord.analysis.contracts.document import CODE, Document, Reader, line_of, text_of
+from accord.analysis.contracts.formats.routes import VERBS
+from accord.analysis.contracts.literals import Call, calls, items, pairs, string_around, string_of
+from accord.analysis.contracts.terms import ANY, HOLE, Family, Names, Use
+
+_REQUEST = rf"\b((?i:{VERBS})|del|fetch|axios|request|NewRequest|NewRequestWithContext)(?:<[^()\n]*>)?\("
+_CLIENT = r"(?i)^(await )?(fetch|axios)|(requests|httpx|http|client|session|api|\bky|httptest|request\(.*\))\s*\.\w+$"
+_SERVER = r"(app|server|routes?|[rR]outer|mux|\br)\.\w+$"
+_OWN_HOST = r"https?://(localhost|127\.0\.0\.1|testserver|test|\{\})(:[\d{}]+)?(?=/)"
+_PATH = r"(\{\})?(/[\w.~:{}-]*)+"
+
+
+def _uses(document: Document) -> Iterator[Use]:
+    taken = set()
+    for call in calls(document, _REQUEST):
+        method, target = _method_and_target(call)
+        callee = text_of(call.node.child_by_field_name("function"))
+        taken.add(target)
+        is_declaration = re.search(_SERVER, callee) or (call.node.parent and call.node.parent.type == "decorator")
+        if target and not is_declaration and (path := _path(string_of(target))):
+            use = Use(Family.ROUTE, (method, *path), line_of(target), bool(re.search(_CLIENT, callee)))
+            yield from (use, *_payload(use, _body(call)))
+    for match, line in document.find(r"[\"'`}]/[\w-]+/"):
+        string = string_around(document.node_at(match.end() - 1))
+        if string and string not in taken and (path := _path(string_of(string))):
+            yield Use(Family.ROUTE, (ANY, *path), line, is_sure=False)
+
+
+def _method_and_target(call: Call) -> tuple[str, Node | None]:
+    name = call.match[1]
+    if name in ("fetch", "axios"):
+        options = call.arguments[-1] if call.arguments else None
+        stated = pairs(options)
+        is_plain = len(call.arguments) == 1 or (options and options.type == "object" and "..." not in text_of(options))
+        method = _verb(stated["method"]) if "method" in stated else "GET" if is_plain else ANY
+        return method, stated.get("url") or call.argument(0)
+    if name.lower().startswith(("request", "newrequest")):
+        first = name.endswith("Context")
+        return _verb(call.argument(first, "method")), call.argument(first + 1, "url")
+    return "DELETE" if name == "del" else name.upper(), call.argument(0, "url", "path")
+
+
+def _verb(node: Node | None) -> str:
+    match = re.fullmatch(rf"(?i)(?:[\"']|http\.Method)({VERBS})[\"']?", text_of(node))
+    return match[1].upper() if match else ANY
+
+
+def _path(url: str | None) -> Names | None:
+    """None unless it is a path on this server. It starts with `HOLE` if it follows a base that is computed."""
+    path = re.split(r"[?#]", re.sub(_OWN_HOST, "", url or ""))[0]
+    if not re.fullmatch(_PATH, path):
+        return None
+    # What is appended to the last word is most often a query.
+    parts = re.sub(r"(?<=[a-z])\{\}$", "", path).split("/")
+    return tuple(HOLE if HOLE in part else part for part in parts if part)
+
+
+def _body(call: Call) -> Node | None:
+    if call.match[1] == "fetch":
+        encoded = pairs(call.argument(1)).get("body")
+        return next(iter(items(encoded.child_by_field_name("arguments"))), None) if encoded else None
+    return call.argument(1, "json")
+
+
+def _payload(request: Use, body: Node | None) -> Iterator[Use]:
+    """Named by the route and then the field. The body as a whole has an empty name."""
+    if not body or body.type not in ("object", "dictionary") or request.names[0] not in ("POST", "PUT", "PATCH"):
+        return
+    fields = pairs(body)
+    # Most servers ignore a field that they no longer know.
+    yield from (Use(Family.PAYLOAD, (*request.names, name), line_of(fields[name]), False) for name in fields)
+    if len(fields) == len(items(body)):
+        yield Use(Family.PAYLOAD, (*request.names, ""), request.line, request.is_sure, tuple(fields))
+
+
+def _named(document: Document) -> Iterator[Use]:
+    """Django's routes by name, with any namespace left out."""
+    pattern = r"(?:\b(?:reverse|reverse_lazy|redirect)\(|\{% url )[\"'](?:[\w-]+:)*([\w-]+)[\"']"
+    found = document.find_in_code(pattern) if document.path.endswith(".py") else document.find(pattern)
+    return (Use(Family.ROUTE_NAME, (match[1],), line) for match, line in found)
+
+
+USERS = [Reader(CODE, _uses), Reader(r"\.(py|html|txt)$", _named, ("reverse", "redirect", "{% url"))]

@@ -1,0 +1,44 @@
+"""What a diff does to a contract counts as if it had been declared."""
+
+import pytest
+
+ROUTES = '@app.get("/users/{id}")\ndef user(id): ...\n'
+DROP = {"migrations/2_drop.sql": "ALTER TABLE users DROP COLUMN email;\n"}
+
+
+@pytest.fixture
+def one(repo):
+    repo.commit({"migrations/1_init.sql": "CREATE TABLE users (email text, name text);\n", "api.py": ROUTES})
+    return repo.worktree("one")
+
+
+def findings(repo):
+    return [(each["kind"], each["severity"], each["scope"]["key"]) for each in repo.accord("check").data["findings"]]
+
+
+def test_a_query_finds_an_agent_that_declared_nothing(repo, one):
+    one.write(DROP)
+    assert [each["agent_id"] for each in repo.accord("work", "query", "--scope=schema:users.email").data] == ["one"]
+    assert repo.accord("work", "query", "--scope=schema:users.name").data == []
+
+
+def test_a_plan_to_remove_a_route_warns_its_new_caller(repo, one):
+    one.write({"web.ts": "fetch(`/users/${id}`)\n"})
+    repo.plan("ada", "Retire the endpoint", "api:GET /users/:id=remove")
+    assert [each[:2] for each in findings(repo)] == [("replace_vs_extend", "MEDIUM")]
+    assert repo.inbox("one")
+
+
+def test_an_undeclared_drop_is_drift_until_it_is_claimed(repo, one):
+    one.plan("ada", "Retire the endpoint", "api:GET /users/:id=remove")
+    one.write(DROP)
+    assert findings(repo) == [("scope_drift", "MEDIUM", "users.email")]
+    one.accord("work", "claim", "i-1", "--scope=schema:users.email=remove")
+    assert findings(repo) == []
+
+
+def test_drift_between_two_worktrees_has_the_scope_of_the_contract(repo, one):
+    one.write(DROP)
+    repo.worktree("two").write({"report.sql": "SELECT email FROM users;\n"})
+    (found,) = repo.accord("check").data["findings"]
+    assert (found["kind"], found["severity"], found["scope"]["kind"]) == ("contract_drift", "HIGH", "schema")
