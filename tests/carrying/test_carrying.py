@@ -14,6 +14,7 @@ TAX = "def tax(amount):\n    return amount // 5\n"
 SHOP = {"shop/__init__.py": "", "shop/cart.py": f"{TOTAL}\n\n{TAX}"}
 RENAMED = {"shop/cart.py": SHOP["shop/cart.py"].replace("total", "grand_total")}
 MOVED = {"shop/cart.py": TAX, "shop/sums.py": TOTAL}
+CATCH_ALL = "\n\ndef __getattr__(name):\n    raise AttributeError(name)\n"
 PYTHON = f"{sys.executable} -B main.py"
 
 JS_TOTAL = "export function total(prices) {\n  return prices.length + 1;\n}\n"
@@ -78,6 +79,13 @@ CARRIED = {
         RENAMED,
         uses("from shop import cart\r\n\r\ncart.total([])\r\n"),
         "cart.grand_total",
+    ),
+    "python rename, in a module that answers to any name": (
+        PYTHON,
+        SHOP | {"shop/cart.py": SHOP["shop/cart.py"].replace("total", "price_total") + CATCH_ALL},
+        {"shop/cart.py": RENAMED["shop/cart.py"] + CATCH_ALL},
+        uses("from shop.cart import price_total\n\nprice_total([1])\n"),
+        "grand_total([1])",
     ),
     "python move": (
         PYTHON,

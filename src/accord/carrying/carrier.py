@@ -86,9 +86,9 @@ class _Carrier:
         return has_moved
 
     def _strays(self, view: DraftView, use: BrokenUse) -> Iterator[Stray]:
-        if use.problem.kind != "broken_reference" or use.problem.severity is None:
-            return
         traced = view.causes.of(use)
+        if use.problem.kind != "broken_reference" or not (use.problem.severity or traced):
+            return
         is_dropped = (
             traced and traced[0].kind is Kind.IMPORT and traced[0].path == view.survey.base_path_of(use.file.path)
         )
@@ -102,7 +102,8 @@ class _Carrier:
                 continue
             before, after = _resolve(view.survey.project, use.file, own), _resolve(view.merged, *twin)
             target = view.targets.of(before) if isinstance(before, Found) else None
-            if target and isinstance(before, Found) and isinstance(after, Missing) and not after.hidden:
+            is_lost = after is None or (isinstance(after, Missing) and not after.hidden)
+            if target and isinstance(before, Found) and is_lost:
                 self._promises[_Promise(use.file, shape, use.at, target)] = view
                 old_name = _name_of(view.survey.project, before)
                 if target.qualified and target.name != old_name:

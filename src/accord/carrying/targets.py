@@ -69,6 +69,8 @@ class Targets:
             return False
         if removal.name == successor.name:
             return len(removal.sketch & successor.sketch) >= _SAME_WORDS * len(removal.sketch | successor.sketch)
+        if len({edit.name for edit in added if edit.path == successor.path and removal.name in edit.name}) > 1:
+            return False  # It was split, as `ExistsError` may be into `TableExistsError` and `ViewExistsError`.
         # Two rewritten lines are the definition's own, and a use.
         replacements = self._replacements(removal.name)
         if shown := {edit.name for edit in added if replacements[edit.name] > 1}:
