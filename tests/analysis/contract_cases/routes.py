@@ -24,7 +24,19 @@ def client(name, path, text, post="post", get="get"):
     return cell(name, FASTAPI, NO_POST, path, text, post, get, drift("POST /api/users"))
 
 
+NAMED = {"urls.py": 'urlpatterns = [path("a", view, name="home")]'}
+
 ROUTES = [
+    cell(
+        "a reversed name",
+        NAMED,
+        {"urls.py": ("home", "start")},
+        "a.py",
+        'reverse(\n"shop:§")',
+        "home",
+        "other",
+        drift("home"),
+    ),
     server("FastAPI", "api.py", 'router = APIRouter(prefix="/api")\n@router.get("/users/{id}")\ndef one(id): ...'),
     server("Flask", "api.py", '@app.route("/api/users/<int:id>", methods=["GET"])\ndef one(id): ...'),
     server(
@@ -68,7 +80,7 @@ ROUTES = [
     cell("a moved mount", MOUNTED, {"main.js": ("v1", "v2")}, "a.ts", 'fetch("/§/users")', "v1", "v2", drift("/v1")),
     cell(
         "a route's name",
-        {"urls.py": 'urlpatterns = [path("a", view, name="home")]'},
+        NAMED,
         {"urls.py": ("home", "start")},
         "a.html",
         "{% url '§' %}",

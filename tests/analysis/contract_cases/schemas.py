@@ -40,6 +40,46 @@ ALEMBIC = {
 ALEMBIC_RENAME = {"alembic/versions/b.py": revision("b", "a", "op.alter_column('users', 'email', new_column_name='e')")}
 
 SCHEMAS = [
+    cell(
+        "a Django admin",
+        DJANGO,
+        RENAME_FIELD,
+        "a.py",
+        '@admin.register(User)\nclass A(ModelAdmin):\n  list_display = ["§"]',
+        "email",
+        "name",
+        drift("User.email"),
+    ),
+    cell(
+        "a template's record",
+        DJANGO,
+        RENAME_FIELD,
+        "a.html",
+        "{{ §.email }}",
+        "user",
+        "form",
+        drift("User.email", "MEDIUM"),
+    ),
+    cell(
+        "a write to a record",
+        DJANGO,
+        RENAME_FIELD,
+        "a.py",
+        "§.email = 1",
+        "user",
+        "form",
+        drift("User.email", "MEDIUM"),
+    ),
+    cell(
+        "a script's record",
+        PRISMA,
+        {"prisma/schema.prisma": ("email", "mail")},
+        "a.ts",
+        "send(§?.email)",
+        "user",
+        "form",
+        drift("User.email", "MEDIUM"),
+    ),
     cell("SQL in a string", SQL, DROP, "load.py", EXECUTE, "email", "name", drift("users.email")),
     cell("SQL in a file", SQL, DROP, "report.sql", "SELECT u.§ FROM users u;", "email", "name", drift("users.email")),
     cell(

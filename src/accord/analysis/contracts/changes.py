@@ -135,7 +135,7 @@ class ContractChanges:
         terms: list[Definition | Use] = [*self.uses, *self.added, *self.removed.values()]
         owners = {(each.family, each.names[:-1]) for each in terms if each.family is not Family.ROUTE}
         for use in self.uses:
-            is_guess = use.names[0] == ANY and not use.is_sure
+            is_guess = not use.is_sure and (use.names[0] == ANY or use.family is Family.MODEL)
             if use.family not in _UNOBSERVED_USES and not is_guess and (use.family, use.names) not in owners:
                 yield use
 

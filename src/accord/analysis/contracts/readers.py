@@ -16,6 +16,7 @@ from accord.analysis.contracts.formats import (
     protobuf,
     python_models,
     rails,
+    records,
     requests,
     routes,
     settings,
@@ -27,7 +28,7 @@ from accord.paths import is_changelog, is_lock_file, is_test
 
 _BOTH = (sql, python_models, alembic, prisma, rails, openapi, protobuf, graphql, settings, packages)
 DEFINERS = [reader for module in (*_BOTH, routes) for reader in module.DEFINERS]
-USERS = [reader for module in (*_BOTH, requests, mentions) for reader in module.USERS]
+USERS = [reader for module in (*_BOTH, records, requests, mentions) for reader in module.USERS]
 
 FAILURES = (UnreadableError, RecursionError)
 

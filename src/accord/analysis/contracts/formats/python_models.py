@@ -1,4 +1,4 @@
-"""Django's and SQLAlchemy's models, and the queries, forms and migrations that name their fields."""
+"""Django's and SQLAlchemy's models, and the queries, forms, admins and migrations that name their fields."""
 
 import re
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 
 from tree_sitter import Node
 
-from accord.analysis.contracts.document import PYTHON, Document, Reader, ancestors, line_of, text_of
+from accord.analysis.contracts.document import PYTHON, STATEMENT_LINES, Document, Reader, ancestors, line_of, text_of
 from accord.analysis.contracts.formats import tables
 from accord.analysis.contracts.literals import Call, calls, items, pairs, string_of, strings_in
 from accord.analysis.contracts.terms import ANY, HOLE, Definition, Family, Use
@@ -116,6 +116,16 @@ def _listed_fields(document: Document) -> Iterator[Use]:
                 yield Use(Family.MODEL, (model, name), line, is_sure=not is_own)
 
 
+def _admin_fields(document: Document) -> Iterator[Use]:
+    """An admin's lists may also name its own methods."""
+    for match, _ in document.find(r"^@admin\.register\((\w+)\)\n(?=class )", reach=STATEMENT_LINES):
+        node = document.node_at(match.end()).parent
+        for option, value in _assignments(node).items() if node else ():
+            for name, line in strings_in(value) if re.search("fields$|^list_|^ordering$", option) else ():
+                if f"def {name}(" not in document.text:
+                    yield Use(Family.MODEL, (match[1], *name.lstrip("-=^").split("__")), line)
+
+
 def _altered_fields(document: Document) -> Iterator[Use]:
     for call in calls(document, r"\bAlterField\("):
         yield Use(Family.MODEL, (call.string(0, "model_name") or HOLE, call.string(1, "name") or HOLE), call.line)
@@ -129,5 +139,6 @@ USERS = [
     Reader(PYTHON, _queries, ("objects", "filter", "order_by", "get_object_or_404")),
     Reader(PYTHON, _constructions, ("models",)),
     Reader(PYTHON, _listed_fields, ("Meta",)),
+    Reader(PYTHON, _admin_fields, ("admin.register",)),
     Reader(PYTHON, _altered_fields, ("AlterField",)),
 ]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from accord.analysis.contracts.document import CODE, Document, Reader, line_of, text_of
+from accord.analysis.contracts.document import CODE, PYTHON, Document, Reader, line_of, text_of
 from accord.analysis.contracts.formats.routes import VERBS
 from accord.analysis.contracts.literals import Call, calls, items, pairs, string_around, string_of
 from accord.analysis.contracts.terms import ANY, HOLE, Family, Names, Use
@@ -14,6 +14,7 @@ _REQUEST = rf"\b((?i:{VERBS})|del|fetch|axios|request|NewRequest|NewRequestWithC
 _CLIENT = r"(?i)^(await )?(fetch|axios)|(requests|httpx|http|client|session|api|\bky|httptest|request\(.*\))\s*\.\w+$"
 _SERVER = r"(app|server|routes?|[rR]outer|mux|\br)\.\w+$"
 _OWN_HOST = r"https?://(localhost|127\.0\.0\.1|testserver|test|\{\})(:[\d{}]+)?(?=/)"
+_ROUTE_NAME = r"(?:[\w-]+:)*([\w-]+)"
 _PATH = r"(\{\})?(/[\w.~:{}-]*)+"
 
 
@@ -82,9 +83,19 @@ def _payload(request: Use, body: Node | None) -> Iterator[Use]:
 
 def _named(document: Document) -> Iterator[Use]:
     """Django's routes by name, with any namespace left out."""
-    pattern = r"(?:\b(?:reverse|reverse_lazy|redirect)\(|\{% url )[\"'](?:[\w-]+:)*([\w-]+)[\"']"
-    found = document.find_in_code(pattern) if document.path.endswith(".py") else document.find(pattern)
-    return (Use(Family.ROUTE_NAME, (match[1],), line) for match, line in found)
+    for call in calls(document, r"\b(?:reverse|reverse_lazy|redirect)\("):
+        target = call.argument(0, "viewname")
+        if target and (name := re.fullmatch(_ROUTE_NAME, string_of(target) or "")):
+            yield Use(Family.ROUTE_NAME, (name[1],), line_of(target))
 
 
-USERS = [Reader(CODE, _uses), Reader(r"\.(py|html|txt)$", _named, ("reverse", "redirect", "{% url"))]
+def _named_in_template(document: Document) -> Iterator[Use]:
+    for match, line in document.find(rf"\{{% url [\"']{_ROUTE_NAME}[\"']"):
+        yield Use(Family.ROUTE_NAME, (match[1],), line)
+
+
+USERS = [
+    Reader(CODE, _uses),
+    Reader(PYTHON, _named, ("reverse", "redirect")),
+    Reader(r"\.(html|txt)$", _named_in_template),
+]
