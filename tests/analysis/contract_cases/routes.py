@@ -46,6 +46,7 @@ ROUTES = [
         "/users/{}",
         **{"urls.py": 'urlpatterns = [path("api/", include("a.urls"))]'},
     ),
+    server("a view set", "urls.py", 'router.register("api/users", Users)', "/api/users/{}"),
     server("Express", "api.js", 'app.get("/api/users/:id", show)'),
     server(
         "net/http", "a.go", 'package a\nimport "net/http"\nfunc f() { mux.HandleFunc("GET /api/users/{id}", show) }'

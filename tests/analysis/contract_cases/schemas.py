@@ -41,6 +41,16 @@ ALEMBIC_RENAME = {"alembic/versions/b.py": revision("b", "a", "op.alter_column('
 
 SCHEMAS = [
     cell(
+        "a struct's tag",
+        SQL,
+        DROP,
+        "a.go",
+        'package a\ntype U struct { A string `db:"§"` }',
+        "email",
+        "name",
+        drift("users.email", "MEDIUM"),
+    ),
+    cell(
         "a Django admin",
         DJANGO,
         RENAME_FIELD,

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from accord.analysis.contracts.document import STATEMENT_LINES, Document, ancestors, line_of, text_of
+from accord.analysis.contracts.document import STATEMENT_LINES, Document, UnreadableError, ancestors, line_of, text_of
 from accord.analysis.contracts.terms import HOLE, Names
 
 _ARGUMENT_LISTS = ("argument_list", "arguments", "annotation_argument_list", "literal_value")
@@ -17,7 +17,7 @@ _SUMS = ("concatenated_string", "binary_operator", "binary_expression", "parenth
 _HOLES = ("interpolation", "template_substitution")
 _FORMAT_CALL = re.compile(r"(Sprintf|\.format)$")
 _FORMAT_FIELD = re.compile(r"%[sdv]|\{\w*\}")
-_MAX_OPERANDS = 100
+_MAX_OPERANDS = 300
 
 
 class Call(NamedTuple):
@@ -91,9 +91,11 @@ def string_of(node: Node | None) -> str | None:
 def string_around(node: Node) -> Node | None:
     """The whole string expression of which a node is text."""
     found = node.parent if node.parent and node.parent.type in _STRINGS else None
-    for outer in islice(ancestors(found), _MAX_OPERANDS) if found else ():
+    for depth, outer in enumerate(ancestors(found) if found else ()):
         if outer.type not in _SUMS:
             break
+        if depth > _MAX_OPERANDS:  # A sum is a tree as deep as it is long, and each step up costs its depth.
+            raise UnreadableError("nested too deeply")
         found = outer
     return found
 

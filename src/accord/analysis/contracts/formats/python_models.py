@@ -94,24 +94,24 @@ def _lookups(call: Call) -> list[tuple[str, int]]:
 
 
 def _constructions(document: Document) -> Iterator[Use]:
-    for call in calls(document, r"\b([A-Z]\w+)\("):
-        if call.keywords and call.match[1] in _imported_models(document.text):
-            for name, value in call.keywords.items():
-                yield Use(Family.MODEL, (call.match[1], name), line_of(value))
+    if models := "|".join(_imported_models(document.text)):
+        for call in calls(document, rf"\b({models})\("):
+            yield from (Use(Family.MODEL, (call.match[1], name), line_of(at)) for name, at in call.keywords.items())
 
 
 def _imported_models(text: str) -> list[str]:
     listings = re.findall(r"\nfrom (?!django\.db)[\w.]*models[\w.]* import (\([^)]*|.*)", f"\n{text}")
-    return re.findall(r"\w+", " ".join(listings))
+    return re.findall(r"\b[A-Z]\w*", " ".join(listings))
 
 
 def _listed_fields(document: Document) -> Iterator[Use]:
-    """The `Meta` of a form or a serializer, which may also list fields of its own."""
+    """The `Meta` of a form, a filter or a serializer, which may also list fields of its own."""
     for match, _ in document.find(r"class Meta\b", reach=10):
         node = document.node_at(match.start()).parent
         members = _assignments(node) if node else {}
         if model := text_of(members.get("model")).rpartition(".")[2]:
-            for name, line in strings_in(members.get("fields")):
+            by_key = [(name, line_of(value)) for name, value in pairs(members.get("fields")).items()]
+            for name, line in strings_in(members.get("fields")) + by_key:
                 is_own = re.search(rf"\b{re.escape(name)} = ", document.text)
                 yield Use(Family.MODEL, (model, name), line, is_sure=not is_own)
 

@@ -5,19 +5,23 @@ from collections.abc import Iterator
 from accord.analysis.contracts.document import PYTHON, SCRIPT, Document, Reader
 from accord.analysis.contracts.terms import Family, Use, fold
 
-_MEMBER = r"\b(?!self\.|this\.)([a-z]\w{2,}+)\??\.(\w++)"
+_OWNER = r"\b(?!self\.|this\.)([a-z]\w{2,}+)\??\."
 
 
 def _reader(paths: str, pattern: str) -> Reader[Use]:
     def read(document: Document) -> Iterator[Use]:
         found = document.find_in_code(pattern) if document.is_code else document.find(pattern)
-        return (Use(Family.MODEL, (fold(match[1]), match[2]), line, is_sure=False) for match, line in found)
+        for match, line in found:
+            for model in dict.fromkeys(
+                (match[1], match[1].removesuffix("s"))
+            ):  # A relation may be named in the plural.
+                yield Use(Family.MODEL, (fold(model), match[2]), line, is_sure=False)
 
     return Reader(paths, read)
 
 
 USERS = [
-    _reader(PYTHON, rf"{_MEMBER}(?= = )"),  # The resolver follows a read, but to it a write makes a new attribute.
-    _reader(SCRIPT, rf"{_MEMBER}(?!\()"),
-    _reader(r"\.html$", rf"\{{[{{%][^{{}}\n]*?{_MEMBER}"),
+    _reader(PYTHON, rf"{_OWNER}(\w+) = "),  # The resolver follows a read, but to it a write makes a new attribute.
+    _reader(SCRIPT, rf"{_OWNER}(?=(\w++)(?!\())"),
+    _reader(r"\.html$", rf"\{{[{{%][^{{}}\n]*?{_OWNER}(\w+)"),
 ]

@@ -68,6 +68,15 @@ def _django(document: Document) -> Iterator[Definition]:
             yield Definition(Family.ROUTE_NAME, (name,), call.line)
 
 
+def _view_sets(document: Document) -> Iterator[Definition]:
+    """Django REST framework gives each a list and a detail."""
+    for call in calls(document, r"[rR]outer\.register\("):
+        if path := call.string(0, "prefix"):
+            yield from (route(ANY, path, call.line), route(ANY, f"{path}/{HOLE}", call.line))
+        if name := call.string(2, "basename"):
+            yield from (Definition(Family.ROUTE_NAME, (f"{name}-{view}",), call.line) for view in ("list", "detail"))
+
+
 def _express(document: Document) -> Iterator[Definition]:
     for call in calls(document, rf"\b({_SERVER})\.({VERBS}|all|use|route)\("):
         path, verb = call.string(0) or "", call.match[2]
@@ -153,6 +162,7 @@ _ROUTES = (Family.ROUTE,)
 DEFINERS = [
     Reader(PYTHON, _decorated, ("fastapi", "flask", "route", "router", "@app", "@bp"), _ROUTES),
     Reader(PYTHON, _django, ("urlpatterns",), (Family.ROUTE, Family.ROUTE_NAME)),
+    Reader(PYTHON, _view_sets, ("outer.register",), (Family.ROUTE, Family.ROUTE_NAME)),
     Reader(SCRIPT, _express, ("express", "Router", "router", "app"), _ROUTES),
     Reader(r"(^|/)app/(.*/)?route\.[jt]sx?$", _next_app, defines=_ROUTES),
     Reader(r"(^|/)pages/api/.*\.[jt]sx?$", _next_pages, defines=_ROUTES),

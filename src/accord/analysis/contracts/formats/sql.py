@@ -11,7 +11,7 @@ from accord.analysis.contracts.blocks import blanked, split_at_commas
 from accord.analysis.contracts.document import CODE, STATEMENT_LINES, Document, Reader, ancestors, line_of, text_of
 from accord.analysis.contracts.formats import tables
 from accord.analysis.contracts.literals import string_around, string_of
-from accord.analysis.contracts.terms import Definition, Family, Use
+from accord.analysis.contracts.terms import ANY, Definition, Family, Use
 
 _FORWARD_FILE = r"^(?!.*([./_]down\.sql|(^|/)U\d[^/]*__[^/]*)$).*\.sql$"
 _MIGRATION_CODE = rf"(?i)(migrat|schema|alembic).*{CODE}"
@@ -128,6 +128,11 @@ def _built_on(text: str) -> Iterator[tuple[tuple[str, ...], int]]:
         yield (target[1], target[2]), target.start()
 
 
+def _struct_tags(document: Document) -> Iterator[Use]:
+    for match, line in document.find(r"[` ]db:\"(\w+)"):
+        yield tables.used((ANY, match[1]), line, is_sure=False)
+
+
 def _query_uses(statement: Statement) -> Iterator[Use]:
     if not re.search(r"(?i)\b(from|into|set)\s", statement.text):
         return
@@ -141,4 +146,4 @@ DEFINERS = [
     Reader(_FORWARD_FILE, _definitions, defines=(Family.COLUMN,)),
     Reader(_MIGRATION_CODE, _definitions, ("TABLE", "table"), (Family.COLUMN,)),
 ]
-USERS = [Reader(_FORWARD_FILE, _uses), Reader(CODE, _uses)]
+USERS = [Reader(_FORWARD_FILE, _uses), Reader(CODE, _uses), Reader(r"\.go$", _struct_tags, ("db:",))]
