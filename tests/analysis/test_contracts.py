@@ -70,6 +70,17 @@ def test_a_dropped_package_that_the_lock_file_keeps_is_medium(scene):
     assert summary(comparison) == ["contract_drift MEDIUM ms"]
 
 
+def test_a_dropped_backport_is_not_missed(scene):
+    base = {"requirements.txt": "dataclasses==0.8\nrich"}
+    assert summary(scene(base, {"requirements.txt": "rich"}, {"a.py": "import dataclasses"}).compare()) == []
+
+
+def test_a_route_that_is_now_declared_in_an_unknown_way_is_medium(scene):
+    change = {"api.py": ('@router.post("/users")', 'expose(router, "/users")')}
+    comparison = scene(FASTAPI, change, {"a.py": 'client.post("/api/users")'}).compare()
+    assert summary(comparison) == ["contract_drift MEDIUM POST /api/users"]
+
+
 def test_lines_of_env_files_are_never_shown(scene):
     comparison = scene(ENV, RENAME_VARIABLE, {"a.py": 'os.environ["DB_URL"]'}).compare()
     assert comparison.collisions

@@ -2,6 +2,8 @@
 
 import pytest
 
+from support import branches
+
 ROUTES = '@app.get("/users/{id}")\ndef user(id): ...\n'
 DROP = {"migrations/2_drop.sql": "ALTER TABLE users DROP COLUMN email;\n"}
 
@@ -42,3 +44,16 @@ def test_drift_between_two_worktrees_has_the_scope_of_the_contract(repo, one):
     repo.worktree("two").write({"report.sql": "SELECT email FROM users;\n"})
     (found,) = repo.accord("check").data["findings"]
     assert (found["kind"], found["severity"], found["scope"]["kind"]) == ("contract_drift", "HIGH", "schema")
+
+
+@pytest.mark.parametrize(
+    "second",
+    [{"report.sql": "SELECT email FROM users;\n"}, {"migrations/2_index.sql": "CREATE INDEX i ON users (name);\n"}],
+    ids=["drift", "fork"],
+)
+def test_the_second_of_two_that_collide_does_not_land(repo, one, second):
+    repo.set_check("true")
+    repo.branch("first", DROP)
+    repo.branch("second", second)
+    result = repo.accord("land", "first", "second").data
+    assert (branches(result["landed"]), branches(result["rejected"])) == (["first"], ["second"])

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from accord.analysis.results import Collision
+from accord.analysis.results import Collision, Location
 from accord.coordination.findings import Finding, Origin, finding_id
 from accord.coordination.scopes import Scope
+from accord.paths import is_env_file
 from accord.secrets import without_secrets
 
 _OPERATIONS = {"broken_reference": "remove", "duplicate_definition": "add", "migration_fork": "add"}
@@ -24,8 +25,12 @@ def as_finding(collision: Collision, sides: Sequence[str], agents: Sequence[str]
         ),
         explanation=collision.explanation,
         suggestion=collision.suggestion,
-        locations=[replace(each, text=without_secrets(each.path, each.text)) for each in collision.locations],
+        locations=[_fit_to_show(each) for each in collision.locations],
         evidence={**collision.evidence, "cause": collision.key},
         sides=sorted(sides),
         agents=sorted(set(agents)),
     )
+
+
+def _fit_to_show(place: Location) -> Location:
+    return replace(place, text="" if is_env_file(place.path) else without_secrets(place.path, place.text))

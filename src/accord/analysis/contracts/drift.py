@@ -1,6 +1,5 @@
 """New uses that hold on their own side, and that the other side's change to a contract breaks in the merge."""
 
-import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Container, Iterator
@@ -9,13 +8,13 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from accord.analysis.contracts.catalog import Catalog
+from accord.analysis.contracts.doubts import may_survive
 from accord.analysis.contracts.places import place
 from accord.analysis.contracts.resolving import Proof, left_out, resolve
 from accord.analysis.contracts.terms import Definition, Family, Use
 from accord.analysis.report import MAX_USES
 from accord.analysis.results import Collision, Location, Severity
 from accord.analysis.view import View
-from accord.paths import is_lock_file
 
 _PROSE = r"\.(md|mdx|rst|adoc)$"
 
@@ -64,25 +63,13 @@ def _break(view: View, use: Use, proof: Proof, own: Catalog, merged: Catalog) ->
     cause = next(iter(gone or causes), None)
     if not cause or _is_now_local(view, cause):
         return None
-    return Break(cause, False, not _may_survive(view, cause, after))
+    return Break(cause, False, not may_survive(view, cause, after))
 
 
 def _is_now_local(view: View, cause: Definition) -> bool:
     """Whether a dropped package has become a module of the repository."""
     added = (path for path, file in view.other.files.items() if not file.change.old)
     return cause.family is Family.PACKAGE and any(cause.names[-1] in re.split(r"[/.]", path) for path in added)
-
-
-def _may_survive(view: View, cause: Definition, after: Proof | None) -> bool:
-    changes = view.other.contracts
-    if cause.family is Family.ROUTE:  # Another route may answer, under a prefix that could not be read.
-        return bool(after) and not (cause.is_prefix and changes.successor_of(cause))
-    if cause.family is Family.MODEL:  # A new base class may supply it.
-        return any(each.identity == (Family.MODEL, cause.names[:1]) for each in changes.modified)
-    if cause.family is Family.PACKAGE and cause.names[0] in ("python", "npm"):  # Another package may bring it in.
-        locks = filter(is_lock_file, view.merged.files_in(posixpath.dirname(cause.path)))
-        return any(re.search(rf"[\"/]{re.escape(cause.label)}[\"@]", view.merged.text(path)) for path in locks)
-    return False
 
 
 def _severity(use: Use, proof: Proof, broken: Break) -> Severity:

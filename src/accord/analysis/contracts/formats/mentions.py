@@ -7,7 +7,10 @@ from accord.analysis.contracts.document import CODE, Document, Reader
 from accord.analysis.contracts.terms import Family, Use
 
 _PATH = r"(?<![\w./:@-])[\w-]*+[./][\w./-]++"
-_LOADS = r"(\bimport |\bfrom |\brequire\(|\{% (include|extends) |\brender(_template)?\((request, )?)[\"']$|^(COPY|//go:embed) "
+_LOADS = (
+    r"(\bimport |\bfrom |\brequire\(|\{% (include|extends) |\brender(_template)?\((request, )?)[\"']$"
+    r"|^(COPY|//go:embed) "
+)
 _MAX_LEAD = 200
 
 

@@ -1,13 +1,15 @@
 """The packages that manifests ask for, and the imports that need them. Each is named after its ecosystem."""
 
 import re
-from collections.abc import Iterator
+import sys
+from collections.abc import Container, Iterator
 
 from accord.analysis.contracts.data import entries
 from accord.analysis.contracts.document import PYTHON, SCRIPT, Document, Reader
 from accord.analysis.contracts.terms import Definition, Family, Use, fold
 
 _REQUIREMENT = r"([A-Za-z][\w.-]*)(?:\[[^\]]*\])?[ \t]*([<>=!~@][^#\n]*|;[^#\n]*|(?=#)|$)"
+_NODE_MODULES = "assert buffer crypto events fs http https os path process querystring stream url util".split()
 # Distributions that are imported under a name that no rule gives.
 _MODULES = {
     "attrs": "attr",
@@ -69,10 +71,13 @@ def _cargo(document: Document) -> Iterator[Definition]:
             yield _package(document, "cargo", names[-1], version, entry.line, ".".join(names[:-1]))
 
 
-def _importer(paths: str, ecosystem: str, pattern: str) -> Reader[Use]:
+def _importer(paths: str, ecosystem: str, pattern: str, built_in: Container[str] = ()) -> Reader[Use]:
+    """What is `built_in` needs no package, though a backport may have its name."""
+
     def read(document: Document) -> Iterator[Use]:
         for match, line in document.find_in_code(pattern):
-            yield Use(Family.PACKAGE, (ecosystem, *match[1].split("/")), line)
+            if match[1] not in built_in:
+                yield Use(Family.PACKAGE, (ecosystem, *match[1].split("/")), line)
 
     return Reader(paths, read)
 
@@ -86,8 +91,8 @@ DEFINERS = [
     Reader(r"(^|/)Cargo\.toml$", _cargo, defines=_PACKAGES),
 ]
 USERS = [
-    _importer(PYTHON, "python", r"^[ \t]*(?:from|import) (\w+)"),
-    _importer(SCRIPT, "npm", r"\b(?:from |import[ (]|require\()[\"']([\w@][^\"'\n]*)[\"']"),
+    _importer(PYTHON, "python", r"^[ \t]*(?:from|import) (\w+)", sys.stdlib_module_names),
+    _importer(SCRIPT, "npm", r"\b(?:from |import[ (]|require\()[\"']([\w@][^\"'\n]*)[\"']", _NODE_MODULES),
     _importer(r"\.go$", "go", r"^(?:import)?[ \t]+(?:[\w.]+ )?\"([\w-]+\.[\w.-]+/[^\"\s]+)\"\r?$"),
     _importer(r"\.rs$", "cargo", r"(?<![\w:])(?:extern crate |(?=\w+::))([a-z]\w*)"),
 ]
