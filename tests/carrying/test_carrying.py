@@ -213,6 +213,7 @@ LEFT = {
     "removed": ({"shop/cart.py": TAX}, CALLS),
     "replaced by a lookalike": ({"shop/cart.py": RENAMED["shop/cart.py"].replace("+", "-")}, CALLS),
     "two successors": ({"shop/cart.py": RENAMED["shop/cart.py"] + TOTAL.replace("total", "net")}, CALLS),
+    "split": ({"shop/cart.py": RENAMED["shop/cart.py"] + "\n\ndef sub_total():\n    pass\n"}, CALLS),
     "two copies": (MOVED | {"dist/sums.py": TOTAL}, CALLS),
     "moved and reshaped": (MOVED | {"shop/sums.py": TOTAL.replace("(prices):", "(prices, rate):")}, CALLS),
     "the new name is taken": (RENAMED, uses("from shop.cart import total\n\n\ndef f(grand_total):\n    total([1])\n")),
