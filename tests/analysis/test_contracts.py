@@ -1,7 +1,18 @@
 import pytest
 from analysis.contract_cases.messages import GRAPHQL, MESSAGES, OPENAPI, PROTO
 from analysis.contract_cases.routes import FASTAPI, NO_POST, ROUTES
-from analysis.contract_cases.schemas import DJANGO, DROP, EXECUTE, MIGRATIONS, PRISMA, RENAME_FIELD, SCHEMAS, SQL
+from analysis.contract_cases.schemas import (
+    ALEMBIC,
+    DJANGO,
+    DROP,
+    EXECUTE,
+    MIGRATIONS,
+    PRISMA,
+    RENAME_FIELD,
+    SCHEMAS,
+    SQL,
+    revision,
+)
 from analysis.contract_cases.settings import ENV, PACKAGES, PATHS, RENAME_VARIABLE, SETTINGS
 from analysis.scenes import edited, summary
 from hypothesis import given, settings
@@ -53,6 +64,12 @@ def test_a_column_that_is_there_in_the_end_is_not_missed(scene, change):
     assert summary(scene(SQL, change, READS_EMAIL).compare()) == []
 
 
+def test_alembic_batches_are_followed(scene):
+    step = "with op.batch_alter_table('users') as batch_op:\n        batch_op.drop_column('email')"
+    drop = {"alembic/versions/b.py": revision("b", "a", step)}
+    assert summary(scene(ALEMBIC, drop, READS_EMAIL).compare()) == ["contract_drift HIGH users.email"]
+
+
 def test_a_field_may_move_to_a_base_class(scene):
     base_class = "class Contact(models.Model):\n    email = models.EmailField()\nclass User(Contact):"
     change = {"shop/models.py": ("class User(models.Model):\n    email = models.EmailField()", base_class)}
@@ -93,12 +110,14 @@ def test_lines_of_env_files_are_never_shown(scene):
         (OPENAPI, "openapi.yaml", "openapi: 3.0.0\npaths: [oops"),
         (OPENAPI, "openapi.yaml", "openapi: 3.0.0\n" + "".join(f"{' ' * depth}a:\n" for depth in range(400))),
         ({}, "config.json", "[" * 3000 + "\n" * 100 + "]" * 3000),
+        (SQL, "db/migrations/001_init.sql", "CREATE TABLE users (\n id serial,"),
+        ({}, "report.sql", "SELECT FROM WHERE (;"),
         (PROTO, "user.proto", "message User {"),
         (PRISMA, "prisma/schema.prisma", "model User {"),
         (GRAPHQL, "schema.graphql", "type User {"),
         (GRAPHQL, "schema.graphql", "{ a\n" * 3000 + "}" * 3000),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_an_unreadable_contract_is_skipped_and_removes_nothing(scene, base, path, text):
     footprint, _ = scene(base, {path: text}, {}).footprints()

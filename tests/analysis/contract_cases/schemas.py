@@ -41,6 +41,26 @@ ALEMBIC_RENAME = {"alembic/versions/b.py": revision("b", "a", "op.alter_column('
 
 SCHEMAS = [
     cell(
+        "a later Alembic step",
+        ALEMBIC,
+        ALEMBIC_RENAME,
+        "other/versions/c.py",
+        revision("c", "a", "op.create_index('i', 'users', ['§'])"),
+        "email",
+        "name",
+        drift("users.email"),
+    ),
+    cell(
+        "a later Rails step",
+        RAILS,
+        {"db/migrate/2_drop.rb": "remove_column :users, :email"},
+        "db/migrate/3_index.rb",
+        "add_index :users, :§",
+        "email",
+        "name",
+        drift("users.email"),
+    ),
+    cell(
         "a struct's tag",
         SQL,
         DROP,

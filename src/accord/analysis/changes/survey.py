@@ -123,7 +123,7 @@ class Survey:
     @cached_property
     def skipped(self) -> list[Skipped]:
         return [
-            Skipped(self.side.name, path, objection, file.delta.half_written or bool(file.contracts.objection))
+            Skipped(self.side.name, path, objection, file.delta.half_written or file.contracts.half_written)
             for path, file in self.files.items()
             if (objection := file.delta.objection or file.contracts.objection)
         ]

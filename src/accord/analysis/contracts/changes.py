@@ -26,7 +26,8 @@ class ContractDelta(Struct, array_like=True):
     required: list[Definition] = []
     claimed: list[Definition] = []  # Those whose slot was free.
     uses: list[Use] = []  # Each occurrence, near a change, of what is now used more often.
-    objection: str | None = None
+    objection: str | None = None  # Why the file, or a part of it, was not read.
+    half_written: bool = False
 
 
 def find_contract_delta(paths: tuple[str, str], old: Source | None, new: Source | None) -> ContractDelta:
@@ -36,10 +37,10 @@ def find_contract_delta(paths: tuple[str, str], old: Source | None, new: Source 
         for path, source in zip(paths, (old, new), strict=True)
     )
     if after and after.objection:
-        return ContractDelta(objection=after.objection)
+        return ContractDelta(objection=after.objection, half_written=True)
     delta = _between(before.definitions if before else [], after.definitions if after else [])
     try:
-        delta.uses = _new_uses(paths, old, new)
+        _add_new_uses(delta, *_changed_parts(paths, old, new))
     except FAILURES as failure:
         delta.objection = objection_of(failure)
     return delta
@@ -64,18 +65,21 @@ def _shape(definition: Definition) -> tuple[str, bool]:
     return definition.value, definition.is_required
 
 
-def _new_uses(paths: tuple[str, str], old: Source, new: Source) -> list[Use]:
+def _changed_parts(paths: tuple[str, str], old: Source, new: Source) -> Iterator[Document]:
+    """A line counts as changed if the two versions have it a different number of times, which needs no diff."""
     old_counts, new_counts = (Counter(map(bytes.strip, source.lines)) for source in (old, new))
     differing = {line for line, _ in old_counts.items() ^ new_counts.items() if line.strip(b"()[]{},;")}
+    for path, source in zip(paths, (old, new), strict=True):
+        yield Document(path, source, [at for at, line in enumerate(source.lines, 1) if line.strip() in differing])
 
-    def read(path: str, source: Source) -> list[Use]:
-        changed = [number for number, line in enumerate(source.lines, 1) if line.strip() in differing]
-        return read_uses(Document(path, source, changed)) if changed else []
 
-    after = read(paths[1], new)
+def _add_new_uses(delta: ContractDelta, old: Document, new: Document) -> None:
+    after = read_uses(new)
     gained = Counter(use.identity for use in after)
-    gained.subtract(use.identity for use in (read(paths[0], old) if after else ()))
-    return [use for use in after if gained[use.identity] > 0]
+    gained.subtract(use.identity for use in (read_uses(old) if after else ()))
+    delta.uses = [use for use in after if gained[use.identity] > 0]
+    if new.passed_over:
+        delta.objection = f"line {new.passed_over[0]} does not parse; the rest was analysed"
 
 
 class ContractChanges:

@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from accord.analysis.changes.survey import Survey
 from accord.analysis.contracts.catalog import Catalog, history_of
 from accord.analysis.contracts.data import DATA, parts
 from accord.analysis.contracts.document import Document
@@ -102,7 +101,7 @@ def _keys(project: Project, path: str) -> dict[tuple[int, Names], list[Definitio
 
 
 def _describe(view: View, pair: Pair, severity: Severity) -> Collision:
-    sides: tuple[Survey, Survey] = (view.survey, view.other)
+    sides = (view.survey, view.other)
     ours, (deed, suggestion) = pair[0], _account(*pair)
     places = [place(survey, each.path, each.line, "added here") for survey, each in zip(sides, pair, strict=True)]
     paths = " and ".join(dict.fromkeys(each.path for each in pair))

@@ -32,6 +32,7 @@ class Document:
         self.path = path
         self.source = source
         self.text = source.content.decode("utf-8-sig", errors="replace")
+        self.passed_over: list[int] = []  # The lines of statements that a reader could not make out.
         self._changed = changed
 
     @cached_property
@@ -64,6 +65,10 @@ class Document:
         row = self.line_at(offset) - 1
         column = len(self.text[self._starts[row] : offset].encode())
         return self.root.descendant_for_point_range((row, column), (row, column + 1)) or self.root
+
+    @property
+    def is_unchanged(self) -> bool:
+        return self._changed is not None and not self._changed
 
     def is_changed(self, node: Node) -> bool:
         if self._changed is None:

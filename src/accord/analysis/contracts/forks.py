@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from accord.analysis.changes.survey import Survey
 from accord.analysis.contracts.migrations import Migration, files_in_order, heads, linked_migrations, number_of
 from accord.analysis.contracts.places import place
 from accord.analysis.results import Collision, Severity
@@ -52,7 +51,7 @@ def _one_number_twice(view: View, order: str) -> Iterator[Collision]:
 def _describe(
     view: View, order: str, added: Sequence[list[Migration]], where: str, remedy: str, severity: Severity
 ) -> Collision:
-    sides: tuple[Survey, Survey] = (view.survey, view.other)
+    sides = (view.survey, view.other)
     folder = order or "."
     return Collision(
         kind="migration_fork",

@@ -51,7 +51,7 @@ def read_definitions(document: Document) -> Reading:
 
 def read_uses(document: Document) -> list[Use]:
     is_record = is_changelog(document.path) or re.search(r"(?i)(^|/)\.?change(s|set|log)[\w.]*/", document.path)
-    if is_record or not _is_written_by_hand(document):
+    if is_record or document.is_unchanged or not _is_written_by_hand(document):
         return []
     found = [each for reader in USERS if reader.takes(document) for each in reader.read(document)]
     return [replace(each, path=document.path) for each in dict.fromkeys(found)]

@@ -78,8 +78,8 @@ def _route(use: Use, catalog: Catalog) -> Proof | None:
 
 def _routes(request: Names, catalog: Catalog) -> Iterator[Proof]:
     """A route may be mounted under prefixes, and a client may have a base, so either may be the end of the other."""
-    method, has_base = request[0], request[1:2] == (HOLE,)
-    path, everything = request[1 + has_base :], catalog.every(Family.ROUTE)
+    method, path = request[0], request[2:] if request[1:2] == (HOLE,) else request[1:]
+    everything = catalog.every(Family.ROUTE)
     prefixes = [each for each in everything if each.is_prefix]
     for route in (each for each in everything if not each.is_prefix):
         pattern = route.names[1:]

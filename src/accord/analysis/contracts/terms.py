@@ -97,7 +97,8 @@ class Definition(Struct, frozen=True, array_like=True):
     @property
     def word(self) -> str:
         """Among the `words` of any use that rests on this."""
-        named = [name for name in self.names[self.family is Family.ROUTE :] if name not in (HOLE, ANY)]
+        path = self.names[1:] if self.family is Family.ROUTE else self.names  # A method says too little.
+        named = [name for name in path if name != HOLE]
         return _word(self.family, named[-1] if named else "")
 
     @property

@@ -1,5 +1,6 @@
 """Alembic's operations on tables."""
 
+import re
 from collections.abc import Iterator
 
 from tree_sitter import Node
@@ -14,7 +15,8 @@ from accord.analysis.contracts.terms import Definition, Family, Use
 def _operations(document: Document) -> Iterator[tuple[str, str, list[Node], Call]]:
     """Each operation of the upgrade, with its table and its other arguments."""
     for call in calls(document, r"\b(\w*op)\.(\w+)\("):
-        name, arguments = call.match[2], call.arguments[call.match[2].startswith("create_index") :]
+        name = call.match[2]
+        arguments = call.arguments[1:] if name == "create_index" else call.arguments  # An index's name comes first.
         if call.match[1] == "op":
             table, arguments = string_of(arguments[0]) if arguments else None, arguments[1:]
         else:
@@ -25,7 +27,8 @@ def _operations(document: Document) -> Iterator[tuple[str, str, list[Node], Call
 
 def _batch_table(call: Call) -> str | None:
     block = next((each for each in ancestors(call.node) if each.type == "with_statement"), None)
-    return text_of(block).partition("batch_alter_table(")[2].replace("'", '"').partition('"')[2].partition('"')[0]
+    match = re.search(r"batch_alter_table\(\s*[\"'](\w+)", text_of(block))
+    return match[1] if match else None
 
 
 def _definitions(document: Document) -> Iterator[Definition]:

@@ -43,7 +43,7 @@ def _method_and_target(call: Call) -> tuple[str, Node | None]:
         method = _verb(stated["method"]) if "method" in stated else "GET" if is_plain else ANY
         return method, stated.get("url") or call.argument(0)
     if name.lower().startswith(("request", "newrequest")):
-        first = name.endswith("Context")
+        first = 1 if name.endswith("Context") else 0
         return _verb(call.argument(first, "method")), call.argument(first + 1, "url")
     return "DELETE" if name == "del" else name.upper(), call.argument(0, "url", "path")
 

@@ -8,7 +8,16 @@ from msgspec.structs import replace
 from tree_sitter import Node
 
 from accord.analysis.contracts.blocks import blanked, split_at_commas
-from accord.analysis.contracts.document import CODE, STATEMENT_LINES, Document, Reader, ancestors, line_of, text_of
+from accord.analysis.contracts.document import (
+    CODE,
+    STATEMENT_LINES,
+    Document,
+    Reader,
+    UnreadableError,
+    ancestors,
+    line_of,
+    text_of,
+)
 from accord.analysis.contracts.formats import tables
 from accord.analysis.contracts.literals import string_around, string_of
 from accord.analysis.contracts.terms import ANY, Definition, Family, Use
@@ -70,10 +79,17 @@ def _split(script: Statement) -> Iterator[Statement]:
 def _definitions(document: Document) -> Iterator[Definition]:
     is_dump = re.search(r"(^|/)(schema|structure)\.sql$", document.path)
     for statement in _statements(document):
+        if not document.is_code and re.match(_CREATE, statement.text) and _is_left_open(statement.text):
+            raise UnreadableError(f"it does not parse, from line {statement.line}")
         may_repeat = re.search(r"(?i)\bif\s+not\s+exists\b", statement.text)
         for step in _steps(statement):
             if not (is_dump and step.is_dropped):
                 yield replace(step, is_step=not is_dump, slot="" if may_repeat or is_dump else step.slot)
+
+
+def _is_left_open(text: str) -> bool:
+    code = re.sub(r"'[^']*'", "", text)
+    return code.count("(") > code.count(")")
 
 
 def _steps(statement: Statement) -> Iterator[Definition]:
@@ -109,7 +125,7 @@ def _alteration(table: str, action: str, line: int) -> Iterator[Definition]:
 def _uses(document: Document) -> Iterator[Use]:
     for statement in _statements(document):
         if re.match(_QUERY, statement.text):
-            yield from _query_uses(statement)
+            yield from _query_uses(document, statement)
         else:
             for names, offset in _built_on(statement.text):
                 yield tables.used(names, statement.line_at(offset), is_sure=statement.is_sure)
@@ -133,12 +149,15 @@ def _struct_tags(document: Document) -> Iterator[Use]:
         yield tables.used((ANY, match[1]), line, is_sure=False)
 
 
-def _query_uses(statement: Statement) -> Iterator[Use]:
+def _query_uses(document: Document, statement: Statement) -> Iterator[Use]:
     if not re.search(r"(?i)\b(from|into|set)\s", statement.text):
         return
     from accord.analysis.contracts.formats.sql_queries import read_query  # sqlglot is slow to import.
 
-    for use in read_query(statement.text):
+    uses = read_query(statement.text)
+    if uses is None and not document.is_code:  # A string that does not parse is most often prose, or a fragment.
+        document.passed_over.append(statement.line)
+    for use in uses or ():
         yield replace(use, line=statement.line + use.line - 1, is_sure=use.is_sure and statement.is_sure)
 
 

@@ -24,8 +24,8 @@ logging.getLogger("sqlglot").addHandler(logging.NullHandler())  # Or it warns on
 
 
 @lru_cache(maxsize=1024)
-def read_query(text: str) -> tuple[Use, ...]:
-    """Lines count from the start of the text. Nothing if it is not SQL."""
+def read_query(text: str) -> tuple[Use, ...] | None:
+    """Lines count from the start of the text. None if it does not parse."""
     filled = re.sub(_PARAMETER, _FILLER, text)
     # A parameter with a line to itself, or at the very end, often stands for a whole clause.
     bare = re.sub(rf"(?m)^[ \t]*({_FILLER}[ \t]*)+$|({_FILLER}\s*){{1,4}}\Z", "", filled)
@@ -34,7 +34,7 @@ def read_query(text: str) -> tuple[Use, ...]:
             with suppress(SqlglotError):
                 uses = _uses(sqlglot.parse_one(attempt, dialect=dialect))
                 return tuple(use for use in uses if _FILLER not in "".join(use.names))
-    return ()
+    return None
 
 
 def _uses(query: exp.Expr) -> Iterator[Use]:
