@@ -82,6 +82,12 @@ def test_what_merely_looks_alike_is_silent(scene, path, text):
     assert summary(scene({}, {"a.py": named(PYTHON, OUR_NAMES)}, {path: text}).compare()) == []
 
 
+def test_a_twin_may_have_a_line_more(scene):
+    logged = named(PYTHON, THEIR_NAMES).replace("    return", "    print(amount)\n    return")
+    comparison = scene({}, {"a.py": named(PYTHON, OUR_NAMES)}, {"b.py": logged}).compare()
+    assert summary(comparison) == ["duplicate_work MEDIUM revenue"]
+
+
 def test_the_same_change_is_found(scene):
     base, fix = {"a.py": named(PYTHON, OUR_NAMES)}, {"a.py": ("> floor", ">= floor")}
     assert summary(scene(base, fix, fix | {"b.py": "x = 1"}).compare()) == ["duplicate_work MEDIUM a.py"]

@@ -26,6 +26,16 @@ OPENAPI = {
 }
 
 MESSAGES = [
+    cell(
+        "an imported message",
+        PROTO,
+        NO_EMAIL,
+        "a.py",
+        "from user_pb2 import User\nUser(§=1)",
+        "email",
+        "name",
+        drift("User.email"),
+    ),
     Cell(
         "a field's number",
         PROTO,

@@ -41,6 +41,26 @@ ALEMBIC_RENAME = {"alembic/versions/b.py": revision("b", "a", "op.alter_column('
 
 SCHEMAS = [
     cell(
+        "SQL in Rust",
+        SQL,
+        DROP,
+        "a.rs",
+        'fn f() { sqlx::query!("SELECT § FROM users"); }',
+        "email",
+        "name",
+        drift("users.email"),
+    ),
+    cell(
+        "a SQLAlchemy Table",
+        {"db.py": 'Table("users", meta, Column("email"), Column("name"))'},
+        {"db.py": ("email", "mail")},
+        "a.py",
+        EXECUTE,
+        "email",
+        "name",
+        drift("users.email"),
+    ),
+    cell(
         "a later Alembic step",
         ALEMBIC,
         ALEMBIC_RENAME,

@@ -22,6 +22,16 @@ def twice(name, path, text, line, key="size"):
 
 
 SETTINGS = [
+    cell(
+        "destructuring",
+        ENV,
+        RENAME_VARIABLE,
+        "a.ts",
+        "const { A, § } = process.env",
+        "DB_URL",
+        "PORT",
+        drift("DB_URL", "MEDIUM"),
+    ),
     cell("os.environ", ENV, RENAME_VARIABLE, "a.py", 'os.environ["§"]', "DB_URL", "PORT", drift("DB_URL")),
     cell("a comment", ENV, RENAME_VARIABLE, "a.py", '§os.getenv("DB_URL")', "", "# ", drift("DB_URL", "MEDIUM")),
     cell(

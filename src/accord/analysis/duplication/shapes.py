@@ -14,7 +14,8 @@ from accord.paths import is_test
 from accord.syntax import grammar_for
 
 _RUN = 3
-_MIN_TOKENS = 30
+_MIN_TOKENS = 20
+_MIN_CALLS = 4
 _BANDS, _ROWS = 8, 3
 _SALTS = [zlib.crc32(bytes([index]) * 8) for index in range(_BANDS * _ROWS)]
 # A framework or the language dictates these, so they look alike whoever writes them.
@@ -73,11 +74,18 @@ def _runs(function: Node, name: str) -> frozenset[int]:
     assert body
     nodes = list(_nodes(body))
     leaves = [node for node in nodes if not node.child_count]
-    if len(leaves) < _MIN_TOKENS or not any(_LOGIC.match(node.type) for node in nodes):
+    if len(leaves) < _MIN_TOKENS or not _does_work(nodes):
         return frozenset()
     chosen = {name.encode(), *_bound_names(function)}
     tokens = [b"_" if node.text in chosen and not _is_member(node) else node.text or b"" for node in leaves]
     return frozenset(zlib.crc32(b" ".join(tokens[at : at + _RUN])) for at in range(len(tokens) - _RUN + 1))
+
+
+def _does_work(nodes: list[Node]) -> bool:
+    """Whether it decides something, or computes its result in several steps."""
+    types = [node.type for node in nodes]
+    steps = sum(each in ("call", "call_expression", "method_invocation") for each in types)
+    return any(map(_LOGIC.match, types)) or (steps >= _MIN_CALLS and "return" in types)
 
 
 def _nodes(root: Node) -> Iterator[Node]:

@@ -31,7 +31,9 @@ def _types(document: Document) -> Iterator[Use]:
 
 def _constructions(document: Document) -> Iterator[Use]:
     """`users_pb2.User(id=1)` in Python, and `pb.User{Id: 1}` in Go."""
-    for call in calls(document, r"(?:pb2?|proto|v\d)\.([A-Z]\w*)[({]"):
+    imported = re.findall(r"\w+", " ".join(re.findall(r"_pb2 import (\([^)]*|.*)", document.text)))
+    by_name = rf"|\b(?=(?:{'|'.join(imported)})\()" if imported else ""
+    for call in calls(document, rf"(?:(?:pb2?|proto|v\d)\.{by_name})([A-Z]\w*)[({{]"):
         yield Use(Family.MESSAGE, (call.match[1],), call.line, given=call.given or None)
         yield from (Use(Family.MESSAGE, (call.match[1], name), line_of(at)) for name, at in call.keywords.items())
 

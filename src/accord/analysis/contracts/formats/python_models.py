@@ -65,6 +65,15 @@ def _field(model: str, table: str | None, name: str, value: Node) -> Iterator[De
         yield tables.declared((table, stated or (f"{name}_id" if is_relation else name)), line_of(value))
 
 
+def _core_tables(document: Document) -> Iterator[Definition]:
+    for call in calls(document, r"\bTable\("):
+        if (table := call.string(0)) and "down_revision" not in document.text:
+            yield tables.declared((table,), call.line)
+            for argument in call.arguments:
+                if column := re.match(r"[\w.]*Column\(\s*[\"'](\w+)", text_of(argument)):
+                    yield tables.declared((table, column[1]), line_of(argument))
+
+
 def _queries(document: Document) -> Iterator[Use]:
     for call in calls(document, rf"\b({_BY_KEYWORD}|{_BY_STRING})\("):
         model = _queried_model(call)
@@ -134,6 +143,7 @@ def _altered_fields(document: Document) -> Iterator[Use]:
 DEFINERS = [
     Reader(r"(^|/)\w*models(/.*)?\.py$", _definitions, ("django",), (Family.MODEL, Family.COLUMN)),
     Reader(PYTHON, _definitions, ("__tablename__", "Column", "mapped_column"), (Family.MODEL, Family.COLUMN)),
+    Reader(PYTHON, _core_tables, ("Column(",), (Family.COLUMN,)),
 ]
 USERS = [
     Reader(PYTHON, _queries, ("objects", "filter", "order_by", "get_object_or_404")),

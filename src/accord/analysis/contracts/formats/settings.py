@@ -4,15 +4,14 @@ import re
 from collections.abc import Iterator
 
 from accord.analysis.contracts.data import DATA, entries
-from accord.analysis.contracts.document import CODE, PYTHON, Document, Reader
+from accord.analysis.contracts.document import CODE, PYTHON, SCRIPT, Document, Reader
 from accord.analysis.contracts.terms import Definition, Family, Use
 from accord.paths import ENV_FILE
 
 _COMPOSE = r"(^|/)(docker-)?compose[\w.-]*\.ya?ml$"
 _SETTINGS_MODULE = r"(^|/)(\w*settings|config|settings/\w+)\.py$"
-_SETTINGS_FILE = (
-    rf"(?i)(^|/)((configs?|conf|settings)/[^/]*|(app)?(config|settings|application|defaults?)\b[^/]*){DATA}"
-)
+_SETTINGS_NAME = r"(app)?(config|settings)|app|application|defaults?|features|params"
+_SETTINGS_FILE = rf"(?i)(^|/)((configs?|conf|settings)/[^/]*|({_SETTINGS_NAME})\b[^/]*){DATA}"
 _MESSAGES_FILE = r"(^|/)(locales?|i18n|lang|messages|translations)/(.*/)?en([-_]US)?(/[^/]+)?\.json$"
 _QUOTED = r"[\"'`]([\w.-]+)[\"'`]"
 # Each way to read a variable, and whether it fails if the variable is not set.
@@ -74,6 +73,12 @@ def _variable_reads(document: Document) -> Iterator[Use]:
         yield from (Use(Family.VARIABLE, (match[1],), line, is_sure) for match, line in document.find_in_code(pattern))
 
 
+def _destructured_variables(document: Document) -> Iterator[Use]:
+    for match, line in document.find_in_code(r"\{([^{}]*)\} = process\.env\b"):
+        names = re.findall(r"(?:^|,)\s*(\w+)", match[1])
+        yield from (Use(Family.VARIABLE, (name,), line, is_sure=False) for name in names)
+
+
 def _attribute_reads(document: Document) -> Iterator[Use]:
     for match, line in document.find_in_code(r"\bsettings\.([A-Za-z]\w+)\b(?!\(| =[^=])"):
         yield Use(Family.SETTING, (match[1],), line, match[1].isupper() and not re.match(_DJANGO_DEFAULT, match[1]))
@@ -103,6 +108,7 @@ DEFINERS = [
 ]
 USERS = [
     Reader(CODE, _variable_reads, ("env", "Env")),
+    Reader(SCRIPT, _destructured_variables, ("} = process.env",)),
     Reader(PYTHON, _attribute_reads, ("settings.",)),
     Reader(CODE, _key_reads),
     Reader(r"\.java$", _injected_values, ("@Value",)),

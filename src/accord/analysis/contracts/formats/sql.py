@@ -64,7 +64,9 @@ def is_undoing(node: Node) -> bool:
 
 def _is_run(string: Node) -> bool:
     """Whether it is given to a function, or a variable, that is named as one for SQL would be."""
-    holder = next((each for each in ancestors(string) if not each.type.endswith(("list", "arguments"))), string)
+    holder = next(
+        (each for each in ancestors(string) if not each.type.endswith(("list", "arguments", "token_tree"))), string
+    )
     head = (holder.text or b"")[: string.start_byte - holder.start_byte]
     return bool(re.search(_RUNS_SQL, head.decode(errors="replace")))
 
