@@ -31,7 +31,7 @@ def test_any_file_name_survives_the_store_and_json(raw):
     assert encode_path(decode_path(raw).encode().decode()) == raw
 
 
-def test_the_shortcut_for_disjoint_trees_agrees_with_git(repo, objects):
+def test_the_shortcuts_for_diffs_and_disjoint_trees_agree_with_git(repo, objects):
     with closing(Writer(objects.git)) as writer, closing(Merger(objects, repo.git("rev-parse", "HEAD"))) as merger:
         trees, empty = Trees(objects, writer), writer.write("tree", b"")
 
@@ -47,6 +47,7 @@ def test_the_shortcut_for_disjoint_trees_agrees_with_git(repo, objects):
             ours, theirs = commit(start | our_edits, base), commit(start | their_edits, base)
             ids = [objects.tree_of(each) for each in (base, ours, theirs)]
             assert sorted(trees.changed_paths(*ids[:2])) == sorted(each.path for each in objects.diff(base, ours))
+            assert set(objects.diff_with_moves(base, ours)) == set(objects.diff(base, ours, renames=True))
             if shortcut := trees.merge_disjoint(*ids):
                 assert merger.merge(ours, theirs) == (shortcut, True, [])
 

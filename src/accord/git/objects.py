@@ -3,12 +3,14 @@
 import os
 import subprocess
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from accord.errors import AccordError, Code
 from accord.git.process import Git, decode_path, encode_path, fields
 
 _ABSENT_MODE = b"000000"
+_FEW_CHANGES = 20
 
 
 class Entry(NamedTuple):
@@ -95,6 +97,9 @@ class Objects:
 
     def diff_with_moves(self, old: str, new: str) -> list[Change]:
         """Like `diff` with renames. If a partial clone lacks the blobs to compare, only exact moves are found."""
+        few = list(islice(self._differences(old, new), _FEW_CHANGES + 1))
+        if len(few) <= _FEW_CHANGES and all(change.new for change in few):
+            return few  # Nothing left its place, so nothing moved, and Git need not be started.
         output = self.git.attempt("diff-tree", "-r", "-z", "--no-abbrev", "-M", "-l2000", old, new)
         if output.status:
             return list(parse_raw_diff(self.git.run("diff-tree", "-r", "-z", "--no-abbrev", "-M100%", old, new)))
@@ -111,6 +116,18 @@ class Objects:
         """The lines that match a POSIX extended regular expression, in the files that match the globs."""
         found = self._grep(["-h", "-I", "-E", "--no-line-number", "--no-column"], pattern.encode(), treeish, globs)
         return found.decode(errors="replace").splitlines()
+
+    def _differences(self, old: str | None, new: str, prefix: str = "") -> Iterator[Change]:
+        """Exact only where nothing was removed. A folder that is gone is one change."""
+        before, after = self.entries(old) if old else {}, self.entries(new)
+        for name in sorted({name for name, _ in before.items() ^ after.items()}):
+            path, was, now = prefix + name, before.get(name), after.get(name)
+            if not now or (was and was.is_folder != now.is_folder):
+                yield Change(path, path, was, None)
+            elif now.is_folder:
+                yield from self._differences(was.oid if was else None, now.oid, f"{path}/")
+            else:
+                yield Change(path, path, was, now)
 
     def _grep(self, options: list[str], patterns: bytes, treeish: str, globs: Iterable[str]) -> bytes:
         if not patterns:

@@ -1,5 +1,6 @@
 """Take snapshots in the background. It imports little, so that a hook can set Git to work before loading the rest."""
 
+import importlib
 import threading
 from collections import deque
 from collections.abc import Container, Iterable
@@ -14,6 +15,7 @@ from accord.workflows.change_marks import MarkDesk
 _THREADS = 4
 _LARGE_INDEX_BYTES = 200_000
 _RECENT_SECONDS = 2
+_IDLE_SECONDS = 0.015
 
 
 class Snapshots:
@@ -41,6 +43,10 @@ class Snapshots:
     def of(self, worktrees: Iterable[Worktree]) -> dict[Worktree, Snapshot | str]:
         """Text says why a worktree has none."""
         self.begin(worktrees)
+        if self._dispatcher:
+            self._dispatcher.join(_IDLE_SECONDS)
+            if self._dispatcher.is_alive():
+                importlib.import_module("accord.analysis.changes.survey")  # Any edit will need it, and we only wait.
         self._finish()
         return self._taken
 
