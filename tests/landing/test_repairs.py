@@ -67,6 +67,16 @@ def test_two_new_parameters_may_not_change_what_an_argument_means(repo):
     assert branches(repo.accord("land", "loud", "slow").data["rejected"]) == ["slow"]
 
 
+def test_arguments_that_move_along_with_their_parameters_are_mended(repo):
+    base = "def greet(\n    name,\n):\n    pass\n\n\ndef main(loud, slow):\n    greet(\n        'you',\n    )\n"
+    repo.commit({"words.py": base})
+    repo.set_check("true")
+    for name in ("loud", "slow"):
+        text = base.replace("name,\n", f"name,\n    {name}=False,\n").replace("'you',\n", f"'you',\n        {name},\n")
+        repo.branch(name, {"words.py": text})
+    assert repo.accord("land", "loud", "slow").status == 0
+
+
 def test_each_commit_of_a_mended_branch_is_kept(repo, neighbours):
     neighbours()
     repo.set_check("true")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from accord.analysis.expressions import Builtin, Call
+from accord.analysis.expressions import Builtin, Call, spell
 from accord.analysis.facts import Passing
 from accord.analysis.resolution.calls import Fault, bind, shape_fault
 from accord.analysis.resolution.values import Functions, Symbol
@@ -49,8 +49,13 @@ def _shifted(
     if len(old_through.symbols) > 1 or len(new_through.symbols) > 1:
         return
     names = {each.name for each in new.definition.parameters or () if each.name and each.passing is not Passing.REST}
-    pairs = zip(bind(old, own.site, old_through), bind(new, merged.site, new_through), strict=False)
-    for (_, meant), (_, taken) in pairs:
+    bound = list(bind(new, merged.site, new_through))
+    # Where the other side added to this very call, an argument may have moved along with its parameter.
+    has_grown = len(merged.site.arguments) > len(own.site.arguments)
+    in_place = {(spell(argument.value), taken.name) for argument, taken in bound if taken and has_grown}
+    for (argument, meant), (_, taken) in zip(bind(old, own.site, old_through), bound, strict=False):
+        if meant and (spell(argument.value), meant.name) in in_place:
+            continue
         if meant and taken and meant.name != taken.name and meant.name in names - {"_"}:
             complaint = f"passes its `{meant.name}` where `{taken.name}` now is"
             yield mismatch(Severity.MEDIUM, new.label, complaint, new, old)
