@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import re
 import selectors
 import signal
 import subprocess
@@ -11,16 +10,14 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from accord.redaction import CONTEXT_BYTES, Redactor
+from accord.secrets import is_credential
+
 TAIL_BYTES = 16_384
+REPORT_SECONDS = 0.5
 NOT_FOUND_STATUS = 127
 _POLL_SECONDS = 0.05
 _GRACE_SECONDS = 2
-
-_CREDENTIAL_NAME = re.compile(
-    r"(?i)TOKEN|SECRET|PASSW|PASSPHRASE|CREDENTIAL|APIKEY|ASKPASS|COOKIE|WEBHOOK|KUBECONFIG|NETRC|_PWD$"
-    r"|(^|_)(KEYS?|AUTH|AUTHORIZATION|PASS|PAT|JWT|DSN|BEARER)(_|$)"
-)
-_CREDENTIAL_VALUE = re.compile(r"://[^/\s@]+@|PRIVATE KEY|(?i:password|accountkey)=")
 
 
 class Outcome(NamedTuple):
@@ -47,8 +44,7 @@ def environment_without_credentials(pass_env: Iterable[str] = ()) -> dict[str, s
     return {
         name: value
         for name, value in os.environ.items()
-        if not name.startswith(("GIT_", "ACCORD_"))
-        and (name in named or not (_CREDENTIAL_NAME.search(name) or _CREDENTIAL_VALUE.search(value)))
+        if not name.startswith(("GIT_", "ACCORD_")) and (name in named or not is_credential(name, value))
     }
 
 
@@ -58,10 +54,17 @@ def run_command(
     environment: Mapping[str, str],
     timeout: float,
     keep_going: Callable[[], None] = lambda: None,
+    on_output: Callable[[str], None] | None = None,
 ) -> Outcome:
-    """Run with an empty stdin, keeping the tail of each stream. `keep_going` is polled, and raises to cancel."""
+    """Run with an empty stdin, keeping the tail of each stream with its secrets hidden.
+
+    `keep_going` is polled, and raises to cancel. `on_output` hears both tails so far, at most twice a second.
+    """
     started = time.monotonic()
     tails = (bytearray(), bytearray())
+    redactor = Redactor.around(directory, environment)
+    if on_output:
+        keep_going = _reporting(keep_going, on_output, tails, redactor)
     with _process_group() as group:
         try:
             process = subprocess.Popen(
@@ -80,8 +83,25 @@ def run_command(
                 exit_code = _follow(process, tails, started + timeout, keep_going)
             finally:
                 _end(process, group)
-    stdout, stderr = (tail.decode(errors="replace").replace("\0", "\ufffd") for tail in tails)
+    stdout, stderr = (redactor.tail(bytes(tail), TAIL_BYTES) for tail in tails)
     return Outcome(exit_code, stdout, stderr, round((time.monotonic() - started) * 1000))
+
+
+def _reporting(
+    keep_going: Callable[[], None], on_output: Callable[[str], None], tails: Sequence[bytearray], redactor: Redactor
+) -> Callable[[], None]:
+    told, due = "", 0.0
+
+    def report() -> None:
+        nonlocal told, due
+        keep_going()
+        if any(tails) and time.monotonic() >= due:
+            texts = (redactor.tail(bytes(tail), TAIL_BYTES, is_unfinished=True).rstrip() for tail in tails)
+            if (text := "\n".join(filter(None, texts))) != told:
+                on_output(told := text)
+            due = time.monotonic() + REPORT_SECONDS
+
+    return report
 
 
 @contextlib.contextmanager
@@ -119,7 +139,7 @@ def _read_available(selector: selectors.BaseSelector, wait: float) -> None:
     for key, _ in selector.select(wait):
         if chunk := os.read(key.fd, 2**20):
             key.data.extend(chunk)
-            del key.data[:-TAIL_BYTES]
+            del key.data[: -(TAIL_BYTES + CONTEXT_BYTES)]
         else:
             selector.unregister(key.fileobj)
 

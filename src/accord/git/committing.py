@@ -5,8 +5,9 @@ from collections.abc import Mapping, Sequence
 from accord.errors import AccordError, Code
 from accord.git.process import Git, decode_path
 from accord.git.status import Edit, read_status
+from accord.redaction import Redactor
 
-_HOOK_OUTPUT_CHARACTERS = 3000
+_HOOK_OUTPUT_BYTES = 3000
 
 
 def commit_edits(git: Git, edits: Sequence[Edit], message: str, environment: Mapping[str, str]) -> None:
@@ -16,7 +17,9 @@ def commit_edits(git: Git, edits: Sequence[Edit], message: str, environment: Map
     git.run("update-index", "--add", "--remove", "--replace", "-z", "--stdin", stdin=paths)
     output = git.attempt("commit", "--quiet", "--cleanup=whitespace", "--file=-", stdin=message.encode())
     if output.status:
-        said = (output.stdout + output.stderr).decode(errors="replace").strip()[-_HOOK_OUTPUT_CHARACTERS:]
+        said = (
+            Redactor.around(git.directory, environment).tail(output.stdout + output.stderr, _HOOK_OUTPUT_BYTES).strip()
+        )
         raise AccordError(Code.CHECK_FAILED, f"The commit was refused:\n{said}", "Put that right, then finish again.")
 
 

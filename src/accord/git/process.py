@@ -11,6 +11,7 @@ from accord.errors import AccordError, Code
 
 MINIMUM_VERSION = (2, 39)
 TIMEOUT_SECONDS = 300
+COMPLAINT_BYTES = 8192
 
 # A hook inherits GIT_DIR, GIT_INDEX_FILE and more, and they beat the working directory.
 # These are kept, since they say where git, its settings and its credentials are.
@@ -64,7 +65,9 @@ class Output(NamedTuple):
     @property
     def complaint(self) -> str:
         """Git's own words, to relay to a person. They differ between versions, so never match on them."""
-        return self.stderr.decode(errors="replace").strip()
+        from accord.redaction import Redactor
+
+        return Redactor(os.environ.items()).tail(self.stderr, COMPLAINT_BYTES).strip()
 
 
 class Git(NamedTuple):

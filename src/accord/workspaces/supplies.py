@@ -10,6 +10,7 @@ import msgspec
 from accord.config import Workspace
 from accord.git.checkouts import Checkout, locate, untracked_roots
 from accord.paths import path_matcher
+from accord.redaction import note_copies
 from accord.workspaces import artifacts, files
 from accord.workspaces.copies import copy_originals, find_originals
 from accord.workspaces.setup_command import Launch, digest_inputs, run_setup
@@ -82,6 +83,7 @@ class Supplies:
         withdrawn = old.originals.keys() - originals.keys()
         inputs = digest_inputs(self.checkout, self.settings)
         rebuild = bool(inputs) and (inputs != old.inputs or self._spoils_build([*wanted, *withdrawn]))
+        note_copies(self.checkout.git_dir, (str(locate(Path(), path)) for path in originals))
         if self.are_complete and not (wanted or withdrawn or rebuild):
             return Delivery(False, [])
         self._file.unlink(missing_ok=True)

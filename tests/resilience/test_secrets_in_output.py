@@ -1,0 +1,83 @@
+import os
+import time
+from itertools import pairwise
+
+import pytest
+
+from accord.commands import REPORT_SECONDS, TAIL_BYTES, as_argv, environment_without_credentials, run_command
+from accord.git.process import Output
+from accord.redaction import Redactor
+
+TOKEN = "ghp_" + "a1" * 18
+KEY = "-----BEGIN RSA " + "PRIVATE KEY-----\nMIIEow\nIBAAKC\n-----END RSA PRIVATE KEY-----"
+
+
+def printed(script, folder, **variables):
+    outcome = run_command(as_argv(script), folder, os.environ | variables, 30)
+    return outcome.stdout + outcome.stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "said", "shown"),
+    [
+        ("NPM_TOKEN", "hunter2", "got hunter2.", "got [hidden]."),
+        ("ACCORD_TOKEN", "abcabcabc", "abcabcabcabc", "[hidden]"),
+        ("ACCORD_DB", "postgresql://me:p%40ss-word@db/x", "p@ss-word p%40ss-word db/x", "[hidden] [hidden] db/x"),
+        ("ACCORD_DB", "postgresql://db/x?password=opensesame&a=b", "opensesame", "[hidden]"),
+        ("CONNECTION", "host=db password='open sesame'", "open sesame", "[hidden]"),
+        ("API_KEY", 'a"b/c\\défg', r"a\"b/c\\d\u00e9fg a%22b%2Fc%5Cd%C3%A9fg", "[hidden] [hidden]"),
+        ("SIGNING_KEY", "first line\nsecond line", "| first line\r\n| second line", "| [hidden]\r\n| [hidden]"),
+        ("PLAIN", "ordinary", f"ordinary {TOKEN}\n{KEY}\nend", "ordinary [hidden]\n[hidden]\nend"),
+        ("PLAIN", "x", "https://me:pw@host/a ssh://git@host/a", "https://me:[hidden]@host/a ssh://git@host/a"),
+        ("DB_PASSWORD", "test", "1 test passed", "1 test passed"),
+    ],
+)
+def test_secrets_of_our_own_environment_are_hidden(tmp_path, monkeypatch, name, value, said, shown):
+    monkeypatch.setenv(name, value)
+    (tmp_path / "said").write_bytes(said.encode())
+    outcome = run_command(as_argv("cat said; cat said >&2"), tmp_path, environment_without_credentials(), 30)
+    assert (outcome.stdout, outcome.stderr) == (shown, shown)
+
+
+@pytest.mark.parametrize("secret", ["correct-horse", TOKEN, KEY])
+def test_a_secret_that_the_tail_cuts_in_two_is_hidden(tmp_path, secret):
+    script = f"seq 50000; printf %s \"$X\"; head -c {TAIL_BYTES - 7} /dev/zero | tr '\\0' ."
+    assert printed(script, tmp_path, X=secret, A_TOKEN="correct-horse").rstrip(".") == "[hidden]"
+
+
+def test_secrets_of_env_files_are_hidden_and_their_other_values_are_not(tmp_path):
+    (tmp_path / ".env").write_text("HOST=example.org\r\nexport API_KEY='open sesame'\r\nA_SECRET=swordfish # old\r\n")
+    assert printed("echo example.org open sesame swordfish", tmp_path) == "example.org [hidden] [hidden]\n"
+
+
+@pytest.mark.parametrize("secret", ["correct horse battery", TOKEN, KEY, "redis://me:swordfish@"])
+def test_live_output_never_shows_the_first_half_of_a_secret(secret):
+    redactor = Redactor([("A_TOKEN", "correct horse battery")])
+    for length in range(len(secret)):
+        shown = redactor.tail(f"...\n{secret[:length]}".encode(), 100, is_unfinished=True)
+        assert not any(piece in shown for piece in ("corr", "ghp", "MII", "IBA", "sword"))
+
+
+def test_live_output_is_told_when_it_changes_and_no_more_than_twice_a_second(tmp_path):
+    heard = []
+
+    def hear(text):
+        heard.append((time.monotonic(), text))
+        (tmp_path / f"heard-{len(heard)}").touch()
+
+    script = "echo $A_TOKEN; until [ -e heard-1 ]; do sleep .01; done; echo two >&2; until [ -e heard-2 ]; do :; done"
+    run_command(as_argv(script), tmp_path, os.environ | {"A_TOKEN": "swordfish"}, 30, on_output=hear)
+    assert [text for _, text in heard] == ["[hidden]", "[hidden]\ntwo"]
+    assert all(later - earlier >= REPORT_SECONDS for (earlier, _), (later, _) in pairwise(heard))
+
+
+def test_what_leads_to_a_database_password_does_not_reach_a_check(monkeypatch):
+    withheld = {"PGPASSFILE", "PGPASSWORD", "PGSERVICEFILE", "PGSSLKEY", "PGSSLPASSWORD", "KRB5CCNAME"}
+    for name in (*withheld, "PGHOST"):
+        monkeypatch.setenv(name, "x")
+    assert environment_without_credentials().keys() & {*withheld, "PGHOST"} == {"PGHOST"}
+
+
+def test_a_complaint_of_gits_shows_no_password():
+    complaint = Output(128, b"", b"fatal: unable to access 'https://me:p@ss@host/a.git/'\n").complaint
+    assert complaint == "fatal: unable to access 'https://me:[hidden]@host/a.git/'"
