@@ -1,5 +1,7 @@
 import os
 import shlex
+import subprocess
+import sys
 
 import pytest
 
@@ -35,3 +37,19 @@ def test_says_first_that_a_clean_checkout_lacks_an_ignored_folder(repo):
     repo.accord("checks", "set", "test", "--", "node_modules/.bin/jest")
     assert [each["level"] for each in diagnoses(repo, "checks")] == ["error", "warning"]
     assert repo.accord("doctor", PATH=os.defpath).status == 1
+
+
+def test_names_generated_code_that_a_clean_checkout_lacks_and_its_remedy_works(repo):
+    repo.commit({".gitignore": "_version.py\nscratch.py\n", "shop/__init__.py": "from ._version import number\n"})
+    repo.write({"shop/_version.py": "number = 1\n", "scratch.py": ""})
+    repo.accord("checks", "set", "test", "--", sys.executable, "-B", "-c", "import shop")
+    repo.branch("work", {"notes.txt": "x"})
+    (hint,) = diagnoses(repo, "checks")[1]["hints"]
+    assert ("shop/_version.py" in hint, "scratch" in hint) == (True, False)
+
+    assert hint in repo.accord("land", "work").data["rejected"][0]["hints"]
+    assert "itself failed" in diagnoses(repo, "checks")[2]["message"]
+
+    subprocess.run(hint.partition("copied: ")[2], shell=True, check=True)
+    assert repo.accord("land", "work").status == 0
+    assert [each["level"] for each in diagnoses(repo, "checks")] == ["ok"]

@@ -1,15 +1,14 @@
 """Say what is wrong with this set-up. It changes nothing."""
 
-import shutil
 from collections.abc import Callable, Iterator, Mapping
-from pathlib import Path
 from typing import Literal
 
 from msgspec import Struct
 
+from accord.checks import proposals
 from accord.checks.definitions import NamedCheck, named_checks
-from accord.checks.proposals import missing_dependencies, ways_to_add_a_check
 from accord.context import Context, Target
+from accord.coordination.intents import unfinished_intents
 from accord.errors import AccordError
 from accord.git.process import MINIMUM_VERSION, installed_version
 from accord.landing import entries
@@ -77,24 +76,25 @@ def _checks(context: Context) -> Found:
     if not checks and target.policy.gate.allow_unverified:
         yield "warning", "No check is configured, so changes land UNVERIFIED.", []
     elif not checks:
-        yield "warning", "No check is configured, so nothing can land.", ways_to_add_a_check(context, target)
+        yield "warning", "No check is configured, so nothing can land.", proposals.ways_to_add_a_check(context, target)
     for check in checks:
         yield _examine_check(context, target, check)
-    if checks and (hints := missing_dependencies(context, target)):
+    if checks and (hints := proposals.missing_dependencies(context, target)):
         yield "warning", "The checks may lack their dependencies.", hints
+    for intent in unfinished_intents(context.store):
+        if intent.metadata.get("failing_target") == target.branch:
+            message = f"`{target.branch}` itself failed its checks at the last landing."
+            yield (
+                "warning",
+                message,
+                ["`accord queue conflicts BRANCH` shows the output. Put that right, and land again."],
+            )
 
 
 def _examine_check(context: Context, target: Target, check: NamedCheck) -> tuple[Level, str, list[str]]:
-    program = check.run.split()[0] if isinstance(check.run, str) else check.run[0]
-    supplied = target.policy.workspace.setup or target.policy.workspace.copy
-    if "/" in program and "=" not in program and not Path(program).is_absolute():
-        is_found = bool(supplied or context.objects.find(target.commit, program.removeprefix("./")))
-    else:  # The shell has words of its own, such as `cd`.
-        is_found = bool(shutil.which(program)) or not isinstance(check.run, list)
-    if is_found:
-        return "ok", f"`{check.name}` runs {program}.", []
-    hint = "It runs in a clean checkout: give its full path, or install it with `setup` under [workspace]."
-    return "error", f"`{check.name}` runs {program}, which will not be found.", [hint]
+    if program := proposals.missing_program(context, target, check.run):
+        return "error", f"`{check.name}` runs {program}, which will not be found.", [proposals.HOW_TO_SUPPLY_A_PROGRAM]
+    return "ok", f"`{check.name}` runs {proposals.program_of(check.run)}.", []
 
 
 def _worktrees(context: Context) -> Found:
