@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 class Caller(NamedTuple):
     agent: str | None = None  # The name that the environment gives, if any.
     is_operator: bool = False
+    is_proven: bool = False  # The agent is known by its token, and not only by its word.
 
 
 class Target(NamedTuple):
@@ -79,7 +80,19 @@ class Context(ExitStack):
         self.caller = caller or Caller()
         self.read_only = read_only
         self.progress = progress
-        self._kept = kept or self.enter_context(closing(Kept()))
+        self.kept = kept or self.enter_context(closing(Kept()))
+
+    def afresh(
+        self,
+        caller: Caller | None = None,
+        *,
+        read_only: bool = False,
+        progress: Callable[[str], None] | None = None,
+        kept: Kept | None = None,
+    ) -> Context:
+        """Another for the same place, for a long-lived process: a context remembers the settings and the worktrees."""
+        caller, progress = caller or self.caller, progress or self.progress
+        return Context(self.directory, self.db, caller, read_only=read_only, progress=progress, kept=kept)
 
     def is_operator(self, named_agent: str | None = None) -> bool:
         """Unless the caller is known to be an agent: by a name, its environment, or the worktree that it is in."""
@@ -98,20 +111,29 @@ class Context(ExitStack):
 
     @cached_property
     def repository(self) -> Repository:
-        kept = self._kept.repository
-        self._kept.repository = kept if kept and kept.common_dir.exists() else Repository(self.directory)
-        return self._kept.repository
+        kept = self.kept.repository
+        self.kept.repository = kept if kept and kept.common_dir.exists() else Repository(self.directory)
+        return self.kept.repository
 
     @cached_property
     def has_repository(self) -> bool:
         """With `--db`, plans and messages need none."""
         try:
-            return not self._kept.lacks_repository and bool(self.repository)
+            return not self.kept.lacks_repository and bool(self.repository)
         except AccordError:
             if not self.db:
                 raise
-        self._kept.lacks_repository = True
+        self.kept.lacks_repository = True
         return False
+
+    @property
+    def home(self) -> Path:
+        """A folder for a process that may outlive the caller's worktree."""
+        return self.repository.main_checkout or self.repository.common_dir if self.has_repository else self.directory
+
+    def own_file(self, name: str) -> Path:
+        """Among this clone's state or, with no repository, beside the store."""
+        return self.repository.state_dir / name if self.has_repository else Path(f"{self.store_file}.{name}")
 
     @cached_property
     def store_file(self) -> Path:
@@ -132,7 +154,7 @@ class Context(ExitStack):
             from accord.store.sqlite import unavailable
 
             raise unavailable(self.store_file, error) from None
-        return self._kept.store(self.store_file)
+        return self.kept.store(self.store_file)
 
     def fall_back_to_private_store(self) -> None:
         """For an operation that has an answer to give even where it cannot record it."""

@@ -7,6 +7,7 @@ from enum import StrEnum
 class Code(StrEnum):
     INVALID_INPUT = "INVALID_INPUT"
     NOT_FOUND = "NOT_FOUND"
+    UNAUTHORIZED = "UNAUTHORIZED"
     FORBIDDEN = "FORBIDDEN"
     INVALID_TRANSITION = "INVALID_TRANSITION"
     CHECK_FAILED = "CHECK_FAILED"
@@ -21,6 +22,7 @@ class Code(StrEnum):
     UNSUPPORTED_SCHEMA = "UNSUPPORTED_SCHEMA"
     RESOURCE_LIMIT = "RESOURCE_LIMIT"
     STORE_UNAVAILABLE = "STORE_UNAVAILABLE"
+    SERVER_UNAVAILABLE = "SERVER_UNAVAILABLE"
     GIT_FAILED = "GIT_FAILED"
     GITHUB_FAILED = "GITHUB_FAILED"
     SETUP_FAILED = "SETUP_FAILED"
@@ -39,7 +41,8 @@ class AccordError(Exception):
         self.hints = hints
 
     def as_data(self) -> dict[str, object]:
-        return {"code": self.code.value, "message": self.message, "hints": list(self.hints)}
+        message, *hints = (text.encode(errors="replace").decode() for text in (self.message, *self.hints))
+        return {"code": self.code.value, "message": message, "hints": hints}
 
 
 def in_plain_words(invalid: Exception) -> str:

@@ -1,4 +1,4 @@
-"""The registry. A typed function with a docstring becomes a CLI command and an MCP tool, with one validation."""
+"""The registry. A typed function with a docstring is a command, a tool and a route, with one validation."""
 
 import inspect
 import re
@@ -38,7 +38,9 @@ class Operation:
         tool: str | None,
         positional: tuple[str, ...],
         not_for_agents: tuple[str, ...],
+        for_agents: bool,
         read_only: bool,
+        local: bool,
         is_yes: Callable[[Any], bool],
     ) -> None:
         self.function = function
@@ -46,7 +48,9 @@ class Operation:
         self.tool = tool
         self.positional = positional
         self.not_for_agents = not_for_agents
+        self.is_for_agents = for_agents or tool is not None
         self.read_only = read_only
+        self.local = local
         self.is_yes = is_yes
 
     @cached_property
@@ -69,6 +73,9 @@ class Operation:
     def summary(self) -> str:
         return self._documentation[0].partition("\n")[0]
 
+    def default_of(self, name: str) -> object:
+        return next(each.default for each in self.parameters if each.name == name)
+
     def describe(self, parameter: inspect.Parameter) -> str:
         """From the docstring or else, for a parameter that many operations share, from its type."""
         described = re.search(rf"^    {parameter.name}: (.*(?:\n        .*)*)", self._documentation[1], re.MULTILINE)
@@ -78,13 +85,17 @@ class Operation:
         return next((note.description for note in notes if note.description), "")
 
     @cached_property
+    def _optional(self) -> set[str]:
+        return {each.name for each in self.parameters if each.default is not each.empty}
+
+    @cached_property
     def _documentation(self) -> tuple[str, str]:
         prose, _, arguments = (inspect.getdoc(self.function) or "").partition("\nArgs:\n")
         return prose.strip(), arguments
 
     def call(self, context: Any, arguments: Mapping[str, Any]) -> Any:
         """Raises only `AccordError`, whatever goes wrong."""
-        validated = self._validate(self._present(context, arguments))
+        validated = self.read(context, arguments)
         try:
             return self.function(context, **msgspec.structs.asdict(validated))
         except AccordError:
@@ -96,15 +107,18 @@ class Operation:
             hint = "This is a bug in Accord. Run it again with ACCORD_DEBUG=1, and report what that prints."
             raise AccordError(Code.INTERNAL_ERROR, f"{type(error).__name__}: {error}", hint) from error
 
+    def read(self, context: Any, arguments: Mapping[str, Any]) -> msgspec.Struct:
+        return self._validate(self._present(context, arguments))
+
     def _present(self, context: Any, arguments: Mapping[str, Any]) -> dict[str, Any]:
         """Models send null or "" for what they mean to leave out, and their name whether it is asked for or not."""
-        optional = {each.name for each in self.parameters if each.default is not each.empty}
         present = {
             name: [_without_nulls(item) for item in value] if isinstance(value, list) else value
             for name, value in arguments.items()
-            if value is not None and not (value == "" and name in optional and name != "agent_id")
+            if value is not None and not (value == "" and name in self._optional and name != "agent_id")
         }
-        if "agent_id" not in self.shape.__struct_fields__ and (agent := present.pop("agent_id", None)):
+        agent = present.pop("agent_id", None) if "agent_id" not in self.shape.__struct_fields__ else None
+        if agent and not context.caller.is_proven:
             context.caller = context.caller._replace(agent=str(agent), is_operator=False)
         return present
 
@@ -133,16 +147,21 @@ def operation(
     tool: str | None = None,
     positional: tuple[str, ...] = (),
     not_for_agents: tuple[str, ...] = (),
+    for_agents: bool = False,
     read_only: bool = False,
+    local: bool = False,
     is_yes: Callable[[Any], bool] = lambda _result: True,
 ) -> Callable[[F], F]:
-    """Register a function. With no `tool`, agents are not offered it. A result that is not `is_yes` exits with 1.
+    """Register a function. A result that is not `is_yes` exits with 1.
 
-    The parameters that are `not_for_agents` are left out of its tool.
+    An agent's token can call it if it has a `tool` or is `for_agents`, less the parameters that are `not_for_agents`.
+    A `local` one takes over its terminal or process, or acts on its user's own set-up, so it has no HTTP route.
     """
 
     def register(function: F) -> F:
-        REGISTRY[command] = Operation(function, command, tool, positional, not_for_agents, read_only, is_yes)
+        REGISTRY[command] = Operation(
+            function, command, tool, positional, not_for_agents, for_agents, read_only, local, is_yes
+        )
         return function
 
     return register

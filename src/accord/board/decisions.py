@@ -55,7 +55,7 @@ def record_decision(
     return recorded
 
 
-@operation("decision list", read_only=True)
+@operation("decision list", for_agents=True, read_only=True)
 def list_decisions(
     context: Context, project_id: ProjectId = None, limit: Limit = 100, offset: Offset = 0
 ) -> list[Decision]:

@@ -77,7 +77,7 @@ def search_context(
     return store.all(ContextEntry, newest, project, limit, offset)
 
 
-@operation("context history", positional=("key",), read_only=True)
+@operation("context history", for_agents=True, positional=("key",), read_only=True)
 def context_history(context: Context, key: Name, project_id: ProjectId = None, limit: Limit = 50) -> list[ContextEntry]:
     """Show each version of an entry, newest first.
 

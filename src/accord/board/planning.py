@@ -103,7 +103,7 @@ def submit_plan(
     return _add(context, project_id, drafts, author(context, agent_id))
 
 
-@operation("task add", positional=("title",))
+@operation("task add", for_agents=True, positional=("title",))
 def add_task(
     context: Context,
     title: Line,

@@ -1,5 +1,6 @@
 """Register agents, and pass messages between them."""
 
+from pathlib import Path
 from typing import Annotated
 
 from msgspec import Meta
@@ -20,8 +21,10 @@ from accord.coordination.agents import (
 from accord.coordination.changesets import load_changeset
 from accord.coordination.inbox import Message
 from accord.coordination.sides import worktree_at
+from accord.errors import AccordError, Code
 from accord.operations import Limit, Name, operation
 from accord.store.events import append_event
+from accord.store.folders import agent_in
 
 MAX_AGENTS_LISTED = 50
 
@@ -62,6 +65,8 @@ def register_agent(
     skills = listed and [part.strip() for text in listed for part in text.split(",") if part.strip()]
     with store.transaction():
         agent = act_as(context, identifier)
+        if folder and context.caller.is_proven and (resident := agent_in(store, Path(folder))) not in (None, agent.id):
+            raise AccordError(Code.FORBIDDEN, f"{folder} is `{resident}`'s worktree.", "Name one of your own.")
         folder = folder or agent.worktree or callers_checkout(context)
         given = {"name": name, "role": role, "model": model, "capabilities": skills, "worktree": folder and str(folder)}
         changes = {field: value for field, value in given.items() if value is not None}

@@ -52,7 +52,10 @@ GROUPS = {
     "doctor": Group("Say what is wrong with this set-up", ("interfaces.setup.doctor",)),
     "hook": Group("Tell an agent what is new, when its client calls", ("interfaces.hooks.command",)),
     "merge-file": Group("Merge one file by its syntax, as a Git merge driver", ("workflows.merge_file",)),
-    "mcp": Group("Serve the operations to an agent, over MCP on stdio", ("interfaces.mcp.command",)),
+    "mcp": Group("Serve the operations to an agent, over MCP", ("interfaces.mcp.command",)),
+    "serve": Group("Serve the dashboard, the HTTP API and MCP, and work the queue", ("interfaces.http.command",)),
+    "token": Group("Make, list and revoke the server's tokens", ("coordination.tokens",)),
+    "view": Group("Give the dashboard's views as data", ("workflows.views.operations",)),
 }
 
 

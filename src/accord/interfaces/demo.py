@@ -43,7 +43,7 @@ class Demo(Struct):
     scenes: list[Scene]
 
 
-@operation("demo")
+@operation("demo", local=True)
 def demo(context: Context) -> Demo:
     """See the whole story in a scratch repository, which is deleted afterwards. Nothing of yours is touched."""
     with tempfile.TemporaryDirectory(prefix="accord-demo-") as folder:

@@ -24,7 +24,7 @@ from accord.sessions.reports import SessionReport, report_on
 from accord.sessions.runner import drive
 
 
-@operation("run", positional=("goal",), is_yes=lambda report: report.state is State.COMPLETE)
+@operation("run", local=True, positional=("goal",), is_yes=lambda report: report.state is State.COMPLETE)
 def run(
     context: Context,
     goal: Text | None = None,
@@ -84,7 +84,7 @@ def _has_succeeded(result: SessionReport | queue.Outcome) -> bool:
     return not result.rejected if isinstance(result, queue.Outcome) else result.state is not State.FAILED
 
 
-@operation("retry", positional=("side",), is_yes=_has_succeeded)
+@operation("retry", local=True, positional=("side",), is_yes=_has_succeeded)
 def retry(context: Context, side: Name | None = None, agent_id: AgentId = None) -> SessionReport | queue.Outcome:
     """Try again what a session or the queue has given up on.
 

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from accord.workflows.watching import Sighting
 
 
-@operation("watch")
+@operation("watch", local=True)
 def watch(context: Context) -> None:
     """Show the fleet live: who is changing what, what collides, and the queue. Ctrl-C ends it.
 

@@ -23,6 +23,7 @@ from accord.landing.delivery import Cargo, Destination
 from accord.landing.entries import Entry, Rejection, State
 from accord.landing.stack import Layer, Stack
 from accord.landing.trial import Trial, Verdict
+from accord.store.events import append_event
 
 
 def step(context: Context, branch: str, lease: int) -> bool:
@@ -77,6 +78,7 @@ class _Batch:
         stack = self._stack(waiting)
         for entry, rejection in stack.rejected:
             self._return([entry], rejection)
+        self._announce(stack)
         verdict = self._trial(stack).judge() if stack.is_verified else Verdict(len(stack.layers))
         has_landed = self._deliver(stack, verdict.good)
         if verdict.failure and verdict.below_fails_too and not verdict.good:
@@ -92,6 +94,12 @@ class _Batch:
         # Kept from `git gc` while the checks run, and afterwards if the target cannot be moved.
         refs.pin(self._context.repository.git, {"tested": stack.tip})
         return stack
+
+    def _announce(self, stack: Stack) -> None:
+        store, changesets = self._context.store, [layer.changeset.id for layer in stack.layers]
+        if changesets:
+            with store.transaction():
+                append_event(store, "queue.batch", ACCORD, self._target.branch, changesets=changesets, tip=stack.tip)
 
     def _trial(self, stack: Stack) -> Trial:
         return Trial(self._verifier, stack.layers, self._checks)

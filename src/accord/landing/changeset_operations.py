@@ -194,7 +194,7 @@ def _summarised(changeset: Changeset, results: list[Evidence]) -> VerificationRe
     )
 
 
-@operation("changeset approve", positional=("changeset_id",))
+@operation("changeset approve", for_agents=True, positional=("changeset_id",))
 def approve_changeset(
     context: Context, changeset_id: ChangesetId, agent_id: AgentId = None, reason: Line | None = None
 ) -> Approval:

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 from accord import locks
@@ -15,8 +16,10 @@ from accord.errors import AccordError, Code
 from accord.landing import entries
 from accord.landing.entries import Rejection, State
 from accord.landing.publishing import unpin_finished
+from accord.store.events import wait_for_event
 
 _POLL_SECONDS = 0.05
+_STANDING_SECONDS = 0.5
 
 
 def work_until(context: Context, is_done: Callable[[], bool]) -> None:
@@ -36,10 +39,32 @@ def work_unattended(context: Context) -> None:
         unpin_finished(context)
 
 
+def stand_by(context: Context, on_trouble: Callable[[AccordError], None]) -> None:
+    """Work the queues whenever they have work, until `progress` raises."""
+    seen = 0
+    while True:
+        context.progress("Waiting for work")
+        try:
+            with context.afresh(kept=context.kept) as fresh:
+                seen = wait_for_event(fresh.store, seen, _STANDING_SECONDS)
+                work_unattended(fresh)
+        except AccordError as error:
+            on_trouble(error)
+            time.sleep(_STANDING_SECONDS)
+
+
+def standing(context: Context) -> AbstractContextManager[int | None]:
+    """While this is held, no detached worker is started here."""
+    return locks.try_hold(context.repository.state_dir / "locks" / "standing-worker")
+
+
 def ensure_worker(context: Context) -> None:
     """Start a detached worker if a queue has work and nobody has its lease. It exits when the work is done."""
     if not any(_is_unworked(context, target) for target in entries.targets_with_work(context.store)):
         return
+    with standing(context) as vacancy:
+        if vacancy is None:
+            return
     repository = context.repository
     home = repository.main_checkout or repository.common_dir  # The caller's worktree may be removed meanwhile.
     command = [sys.executable, "-P", "-m", "accord", "--db", str(context.store_file), "queue", "run", "--unattended"]

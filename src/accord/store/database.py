@@ -1,6 +1,7 @@
 """Run SQL, and turn rows into records. Each feature owns its own queries."""
 
 import sqlite3
+import time
 from collections.abc import Iterator, Sequence, Sized
 from contextlib import contextmanager
 from datetime import datetime, timedelta
@@ -81,6 +82,9 @@ class Store:
             yield
         finally:
             self._connection.rollback()
+
+    def await_news(self, seconds: float) -> None:
+        time.sleep(min(seconds, 0.1))
 
     def now(self) -> str:
         """The database's clock, as text that sorts by time. It stands still within a transaction."""

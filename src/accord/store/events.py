@@ -1,6 +1,7 @@
 """The history of every change to the store. Each event's hash covers the one before, so tampering shows."""
 
 import hashlib
+import time
 from typing import Any
 
 import msgspec
@@ -35,6 +36,19 @@ def append_event(store: Store, kind: str, actor: str, subject: str, /, **payload
     digest = _hash(fields)
     store.execute("INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?)", *fields, digest)
     store.execute("UPDATE chain_head SET seq = ?, hash = ?", seq, digest)
+
+
+def last_seq(store: Store) -> int:
+    seq: int = store.value("SELECT seq FROM chain_head")
+    return seq
+
+
+def wait_for_event(store: Store, after: int, seconds: float) -> int:
+    """The last event's number, as soon as that is not `after`, or when the time is up."""
+    deadline = time.monotonic() + seconds
+    while (seq := last_seq(store)) == after and (left := deadline - time.monotonic()) > 0:
+        store.await_news(left)
+    return seq
 
 
 def read_events(store: Store, after: int | None, subject: str | None, limit: int) -> list[Event]:

@@ -33,6 +33,7 @@ class Listener(threading.Thread):
         self._desk = MarkDesk(repository.state_dir)
         self._stirred = stirred
         self._closing = threading.Event()
+        self._answers = False  # Of several listeners, one does.
         self._marks: dict[str, str] = {}
         self._renew(map(str, worktrees))
 
@@ -40,15 +41,20 @@ class Listener(threading.Thread):
         self._closing.set()
         self.join()
 
+    def has_caught_up(self) -> bool:
+        """Whether `stirred` has been set for every change that was made before this call."""
+        return self._answers and bool(self._desk.ask())
+
     def run(self) -> None:
         try:
             with self._desk.staff() as held:
-                self._listen(answers=held is not None)
+                self._answers = held is not None
+                self._listen()
         except (OSError, RuntimeError) as error:
             self.failure = str(error)
         self._stirred.set()
 
-    def _listen(self, *, answers: bool) -> None:
+    def _listen(self) -> None:
         heard_at = None
         for batch in self._batches():
             paths = {Path(path) for _, path in batch}
@@ -61,7 +67,7 @@ class Listener(threading.Thread):
             else:
                 self._note_changes(paths)
             heard_at = time.monotonic()
-            if answers:
+            if self._answers:
                 self._answer(paths)
 
     def _answer(self, paths: Iterable[Path]) -> None:

@@ -17,7 +17,7 @@ class FileMerge(Struct):
     mended: list[str]
 
 
-@operation("merge-file", positional=("base", "ours", "theirs", "path"), is_yes=lambda merge: merge.clean)
+@operation("merge-file", local=True, positional=("base", "ours", "theirs", "path"), is_yes=lambda merge: merge.clean)
 def merge_file(
     context: Context,
     base: Name,

@@ -87,7 +87,7 @@ class Retrospective(Struct):
     models: list[ModelResults]
 
 
-@operation("project status", read_only=True)
+@operation("project status", for_agents=True, read_only=True)
 def project_status(context: Context, project_id: ProjectId = None) -> ProjectStatus:
     """Count a project's tasks by their state."""
     store = current_board(context)

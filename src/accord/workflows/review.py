@@ -168,7 +168,7 @@ def post_review(
     return review
 
 
-@operation("review approve", positional=("submission_id",))
+@operation("review approve", for_agents=True, positional=("submission_id",))
 def approve_submission(
     context: Context, submission_id: SubmissionId, agent_id: AgentId = None, comments: Prose = ""
 ) -> Review:

@@ -50,6 +50,8 @@ def run_checks(
     """
     if bool(check) == bool(command):
         raise AccordError(Code.INVALID_INPUT, "Either a check's name or a command is needed.", "Give exactly one.")
+    if command and context.caller.is_proven:  # Even a test runner can be told to run anything.
+        raise AccordError(Code.FORBIDDEN, "An agent's token runs no command of its own choosing.", "Name a check.")
     task = tasks.load_task(current_board(context), task_id)
     folder, root = _folder(context, task, cwd)
     if check:

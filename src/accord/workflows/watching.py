@@ -6,9 +6,11 @@ from collections.abc import Generator
 from pathlib import Path
 from typing import NamedTuple
 
-from accord.context import Context
+from accord.context import Context, Kept
 from accord.errors import AccordError
 from accord.landing.proposals import POLITE_SECONDS, notice_merges
+from accord.store.database import Store
+from accord.store.events import last_seq
 from accord.workflows.file_events import Listener
 from accord.workflows.status import Status, take_stock
 from accord.workspaces.places import visible_worktrees
@@ -16,6 +18,7 @@ from accord.workspaces.places import visible_worktrees
 _TICK_SECONDS = 0.5
 _SETTLE_SECONDS = 0.12  # For a burst of saves to end, and for the agent's own hook to do the work first.
 _POLL_SECONDS = 2.0
+_FRESH_SECONDS = 5
 _LISTEN_AGAIN_SECONDS = 30
 
 
@@ -24,6 +27,12 @@ class Sighting(NamedTuple):
 
     status: Status | None
     problem: str | None
+
+
+class _Latest(NamedTuple):
+    status: Status | None
+    last_event: int | None
+    began_at: float
 
 
 class Watcher:
@@ -35,25 +44,38 @@ class Watcher:
         self._stirred = threading.Event()
         self._listener: Listener | None = None
         self._listening_since = 0.0
+        self._latest: _Latest | None = None
+        self._kept = Kept()
 
     def sightings(self) -> Generator[Sighting, None, None]:
         """One at once, and one after each change to a file, a branch or the store."""
         try:
             while not self._stop.is_set():
+                self._latest = None
                 self._stirred.clear()
-                last_event = self._last_event()
-                yield self._look()
+                last_event, began_at = self._last_event(), time.monotonic()
+                sighting = self._look()
+                self._latest = _Latest(sighting.status, last_event, began_at)
+                yield sighting
                 self._wait_for_change(last_event)
                 self._stop.wait(_SETTLE_SECONDS)
         finally:
             if self._listener:
                 self._listener.close()
+            self._kept.close()
+
+    def current_status(self, store: Store) -> Status | None:
+        """The last sighting's, if no file has changed and nothing has happened since. Safe from any thread."""
+        latest, listener = self._latest, self._listener
+        if not (latest and listener and last_seq(store) == latest.last_event and listener.has_caught_up()):
+            return None
+        if time.monotonic() > latest.began_at + _FRESH_SECONDS:  # Leases run out with no event.
+            self._stirred.set()
+        return latest.status if not self._stirred.is_set() and self._latest is latest else None
 
     def _look(self) -> Sighting:
-        """In a context of its own, since a context remembers the settings and the worktrees."""
-        outer = self._context
         try:
-            with Context(outer.directory, outer.db, outer.caller) as context:
+            with self._context.afresh() as context:
                 failure = self._listen_to([each.path for each in visible_worktrees(context.repository) if each.git_dir])
                 notice_merges(context, POLITE_SECONDS)
                 seen = take_stock(context)
@@ -86,5 +108,8 @@ class Watcher:
 
     def _last_event(self) -> int | None:
         """The store's files change whenever it is opened, so they cannot say whether anything happened."""
-        last: int | None = self._context.store.value("SELECT max(seq) FROM events")
-        return last
+        try:
+            with self._context.afresh(kept=self._kept) as context:
+                return last_seq(context.store)
+        except AccordError:  # The look says why.
+            return None

@@ -9,17 +9,15 @@ from typing import Any
 import msgspec
 
 from accord import __version__
-from accord.context import Caller, Context
+from accord.context import Context
 from accord.errors import AccordError, Code, did_you_mean
+from accord.interfaces.calling import caller_in_this_shell, named_store, perform
 from accord.interfaces.catalog import GROUPS, load_all, load_group
 from accord.interfaces.cli.arguments import Parser
 from accord.interfaces.cli.terminal import ProgressLine, printable, styled
 from accord.operations import Operation
 
 YES, NO, ERROR, INTERRUPTED = 0, 1, 2, 130
-
-# What the agent clients set in the shells that they give their models.
-_AGENT_SHELL_MARKS = ("CLAUDECODE", "CODEX_THREAD_ID", "CODEX_SANDBOX", "GEMINI_CLI", "CURSOR_AGENT", "OPENCODE")
 
 
 def run(argv: list[str]) -> int:
@@ -66,18 +64,16 @@ def _dispatch(argv: list[str], as_json: bool) -> int:
 
 
 def _call(operation: Operation, arguments: dict[str, Any], directory: str | None, db: str | None) -> Any:
-    agent = os.environ.get("ACCORD_AGENT", "").strip() or None
-    caller = Caller(agent, is_operator=not agent and not any(os.environ.get(mark) for mark in _AGENT_SHELL_MARKS))
     try:
         folder = Path(directory or ".").expanduser().resolve()
     except FileNotFoundError:
         raise AccordError(Code.INVALID_INPUT, "This folder no longer exists.", "Change to one that does.") from None
-    store = db or os.environ.get("ACCORD_DB")
+    store, caller = db or named_store(), caller_in_this_shell()
     with (
         ProgressLine() as line,
         Context(folder, store, caller, read_only=operation.read_only, progress=line.show) as context,
     ):
-        return operation.call(context, arguments)
+        return perform(operation, context, arguments)
 
 
 def _take_word(argv: list[str]) -> str | None:
@@ -132,8 +128,7 @@ def _listing(usage: str, summaries: dict[str, str]) -> str:
 
 def _print_error(error: AccordError, as_json: bool) -> None:
     if as_json:
-        texts = [text.encode(errors="replace").decode() for text in (error.message, *error.hints)]
-        _print_json({"ok": False, "error": AccordError(error.code, *texts).as_data()})
+        _print_json({"ok": False, "error": error.as_data()})
         return
     lines = [f"{styled('error', 'red', sys.stderr)}: {printable(error.message)}"]
     lines += [f"{styled('hint', 'cyan', sys.stderr)}: {printable(hint)}" for hint in error.hints]

@@ -7,7 +7,7 @@ from accord.interfaces.hooks.entry import Hook, read_payload
 from accord.operations import Name, operation
 
 
-@operation("hook", positional=("client",))
+@operation("hook", local=True, positional=("client",))
 def hook(context: Context, client: Name, if_used: bool = False, sessions: bool = False) -> None:
     """Read a client's hook payload on stdin, and answer with what its agent should know.
 

@@ -5,8 +5,7 @@ import itertools
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
+from functools import partial
 from typing import Any, TypeVar
 
 import mcp_types as types
@@ -18,8 +17,11 @@ from mcp.shared.exceptions import MCPError
 
 from accord import __version__
 from accord.context import Caller, Context, Kept
+from accord.coordination.tokens import as_agent
 from accord.errors import AccordError, Code, did_you_mean
+from accord.interfaces.calling import perform
 from accord.interfaces.catalog import load_all
+from accord.interfaces.crew import Crew, Stopped
 from accord.interfaces.mcp import prompts, resources
 from accord.interfaces.mcp.schemas import input_schema
 from accord.operations import REGISTRY, Operation
@@ -42,28 +44,34 @@ CORE_TOOLS = (
 
 _STRAY_ARGUMENT = "wait_for_previous"  # Gemini CLI adds it to every tool, and forwards it.
 _PROGRESS_SECONDS = 1.0
-_CALLS_AT_ONCE = 32
+_STOP_SECONDS = 30
 
 
-def serve_stdio(directory: Path, db: str | None, agent: str | None, *, core_only: bool) -> None:
+def serve_stdio(context: Context, *, core_only: bool) -> None:
     async def serve() -> None:
-        server = _Service(directory, db, Caller(agent, is_operator=False), core_only).server()
+        server = Service(context, crew, lambda _: Caller(context.caller.agent), core_only=core_only).server()
         async with stdio_server() as (reader, writer):
             await server.run(reader, writer, server.create_initialization_options())
 
-    asyncio.run(serve())
+    crew = Crew()
+    try:
+        asyncio.run(serve())
+    finally:
+        crew.stop(_STOP_SECONDS)
 
 
-class _Service:
-    def __init__(self, directory: Path, db: str | None, caller: Caller, core_only: bool) -> None:
-        self._directory = directory
-        self._db = db
-        self._caller = caller
+class Service:
+    """`context` says where the calls run. No caller is the operator, whatever token it holds."""
+
+    def __init__(
+        self, context: Context, crew: Crew, caller_of: Callable[[Request], Caller], *, core_only: bool
+    ) -> None:
+        self._context = context
+        self._crew = crew
+        self._caller_of = caller_of
         self._tools = {
             each.tool: each for each in load_all() if each.tool and (each.tool in CORE_TOOLS or not core_only)
         }
-        self._threads = ThreadPoolExecutor(_CALLS_AT_ONCE)
-        self._of_thread = threading.local()
 
     def server(self) -> Server[Any]:
         return Server(
@@ -85,49 +93,49 @@ class _Service:
 
     async def _call_tool(self, request: Request, call: types.CallToolRequestParams) -> types.CallToolResult:
         arguments = {name: value for name, value in (call.arguments or {}).items() if name != _STRAY_ARGUMENT}
-        progress = _Progress(request)
+        progress = _Progress(request, self._crew)
         try:
-            command = self._offered(call.name, arguments).command
-            data = await self._in_thread(lambda: self._run(command, arguments, progress.report))
+            if call.name not in self._tools:
+                raise AccordError(
+                    Code.NOT_FOUND, f"There is no tool `{call.name}`.", did_you_mean(call.name, self._tools)
+                )
+            command = self._tools[call.name].command
+            data = await self._crew.run(lambda kept: self._run(request, kept, command, arguments, progress.report))
         except AccordError as error:
             return _result(error.as_data(), is_error=True)
         finally:
             progress.over.set()
         return _result({"result": data} if isinstance(data, list) else data)
 
-    async def _read_resource(
-        self, _request: Request, read: types.ReadResourceRequestParams
-    ) -> types.ReadResourceResult:
-        data = await self._or_protocol_error(lambda: self._run(*resources.request_for(str(read.uri))))
+    async def _read_resource(self, request: Request, read: types.ReadResourceRequestParams) -> types.ReadResourceResult:
+        data = await self._or_protocol_error(
+            lambda kept: self._run(request, kept, *resources.request_for(str(read.uri)))
+        )
         text = msgspec.json.encode(data).decode()
         return types.ReadResourceResult(
             contents=[types.TextResourceContents(uri=read.uri, mime_type=resources.MIME_TYPE, text=text)]
         )
 
-    async def _get_prompt(self, _request: Request, get: types.GetPromptRequestParams) -> types.GetPromptResult:
-        return await self._or_protocol_error(lambda: prompts.render(get.name, get.arguments or {}, self._run))
+    async def _get_prompt(self, request: Request, get: types.GetPromptRequestParams) -> types.GetPromptResult:
+        return await self._or_protocol_error(
+            lambda kept: prompts.render(get.name, get.arguments or {}, partial(self._run, request, kept))
+        )
 
-    def _offered(self, name: str, arguments: dict[str, Any]) -> Operation:
-        if name not in self._tools:
-            raise AccordError(Code.NOT_FOUND, f"There is no tool `{name}`.", did_you_mean(name, self._tools))
-        if withheld := [each for each in self._tools[name].not_for_agents if arguments.get(each)]:
-            raise AccordError(Code.FORBIDDEN, f"`{withheld[0]}` is not offered to agents.", "Leave it out.")
-        return self._tools[name]
+    def _run(
+        self,
+        request: Request,
+        kept: Kept,
+        command: str,
+        arguments: dict[str, Any],
+        progress: Callable[[str], None] = lambda _: None,
+    ) -> Any:
+        operation, caller = REGISTRY[command], self._caller_of(request)._replace(is_operator=False)
+        with self._context.afresh(caller, read_only=operation.read_only, progress=progress, kept=kept) as context:
+            return msgspec.to_builtins(perform(operation, context, as_agent(operation, caller, arguments)))
 
-    def _run(self, command: str, arguments: dict[str, Any], progress: Callable[[str], None] = lambda _: None) -> Any:
-        operation, kept = REGISTRY[command], vars(self._of_thread).setdefault("kept", Kept())
-        with Context(
-            self._directory, self._db, self._caller, read_only=operation.read_only, progress=progress, kept=kept
-        ) as context:
-            return msgspec.to_builtins(operation.call(context, arguments))
-
-    async def _in_thread(self, work: Callable[[], T]) -> T:
-        """So that a long check holds up no other call."""
-        return await asyncio.get_running_loop().run_in_executor(self._threads, work)
-
-    async def _or_protocol_error(self, work: Callable[[], T]) -> T:
+    async def _or_protocol_error(self, work: Callable[[Kept], T]) -> T:
         try:
-            return await self._in_thread(work)
+            return await self._crew.run(work)
         except AccordError as error:
             raise MCPError(types.INVALID_PARAMS, " ".join([error.message, *error.hints]), error.as_data()) from None
 
@@ -135,7 +143,8 @@ class _Service:
 class _Progress:
     """Reports to the client from an operation's thread, and stops the operation if the client has given up."""
 
-    def __init__(self, request: Request) -> None:
+    def __init__(self, request: Request, crew: Crew) -> None:
+        self._crew = crew
         self._session = request.session
         self._loop = asyncio.get_running_loop()
         self._steps = itertools.count(1)
@@ -143,8 +152,9 @@ class _Progress:
         self.over = threading.Event()
 
     def report(self, message: str) -> None:
+        self._crew.keep_going()
         if self.over.is_set():
-            raise asyncio.CancelledError
+            raise Stopped
         if time.monotonic() >= self._next_report:
             self._next_report = time.monotonic() + _PROGRESS_SECONDS
             asyncio.run_coroutine_threadsafe(

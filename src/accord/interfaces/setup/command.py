@@ -47,7 +47,9 @@ class Setup(Struct):
     delivery_proposal: str | None = None
 
 
-@operation("setup", positional=("clients",), is_yes=lambda setup: not any(each.error for each in setup.clients))
+@operation(
+    "setup", local=True, positional=("clients",), is_yes=lambda setup: not any(each.error for each in setup.clients)
+)
 def setup(
     context: Context, clients: list[Name] = [], dry_run: bool = False, remove: bool = False, sessions: bool = False
 ) -> Setup:

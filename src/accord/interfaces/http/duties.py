@@ -1,0 +1,78 @@
+"""What the server does unasked, each in a thread: follow the store, watch the worktrees, and work the queue."""
+
+import threading
+import time
+from collections.abc import Callable
+from contextlib import closing, suppress
+
+from accord.checks.jobs import running_jobs
+from accord.context import Context
+from accord.errors import AccordError
+from accord.interfaces.crew import Crew, Stopped
+from accord.interfaces.http.logs import Log
+from accord.landing import worker
+from accord.store.events import wait_for_event
+from accord.workflows.watching import Watcher
+
+_TICK_SECONDS = 0.5
+_REST_SECONDS = 2
+
+
+class Duties:
+    def __init__(self, home: Context, crew: Crew, log: Log) -> None:
+        self._home = home
+        self._stopping = crew.stopping
+        self._log = log
+        self._threads: list[threading.Thread] = []
+        self._last_trouble: dict[str, str] = {}
+        self.watcher = Watcher(home, crew.stopping) if home.has_repository else None
+
+    def start(self, stir: Callable[[bool], None]) -> None:
+        """`stir` is told of each change, and whether that was an event."""
+        self._keep_at("store", lambda context: self._follow(context, stir))
+        if watcher := self.watcher:
+            self._keep_at("watcher", lambda _context: self._watch(watcher, stir))
+            self._keep_at("queue", lambda context: worker.stand_by(context, lambda error: self._note("queue", error)))
+
+    def join(self, seconds: float) -> None:
+        deadline = time.monotonic() + seconds
+        for thread in self._threads:
+            thread.join(max(0, deadline - time.monotonic()))
+
+    def _keep_at(self, name: str, duty: Callable[[Context], None]) -> None:
+        def run() -> None:
+            while not self._stopping.is_set():
+                try:
+                    with suppress(Stopped), self._home.afresh() as context:
+                        duty(context)
+                except Exception as error:  # noqa: BLE001 - the duty must go on once the cause has gone
+                    self._note(name, error)
+                    self._stopping.wait(_REST_SECONDS)
+
+        self._threads.append(threading.Thread(target=run, name=name, daemon=True))
+        self._threads[-1].start()
+
+    def _follow(self, context: Context, stir: Callable[[bool], None]) -> None:
+        seen, running = -1, running_jobs(context.store)
+        while not self._stopping.is_set():
+            before, seen = (seen, running), wait_for_event(context.store, seen, _TICK_SECONDS)
+            running = running_jobs(context.store)
+            if seen != before[0]:
+                stir(True)
+                self._stopping.wait(_TICK_SECONDS / 10)
+            if running != before[1]:
+                stir(False)
+
+    def _watch(self, watcher: Watcher, stir: Callable[[bool], None]) -> None:
+        with closing(watcher.sightings()) as sightings:
+            for sighting in sightings:
+                self._note("watcher", sighting.problem)
+                stir(False)
+
+    def _note(self, duty: str, trouble: Exception | str | None) -> None:
+        """Once, and not each time that it is met."""
+        hints = trouble.hints if isinstance(trouble, AccordError) else ()
+        message = " ".join([str(trouble or ""), *hints])
+        if message and message != self._last_trouble.get(duty):
+            self._log.note(f"{duty}.trouble", "warning", message=message.encode(errors="replace").decode())
+        self._last_trouble[duty] = message
