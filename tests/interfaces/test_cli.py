@@ -1,9 +1,12 @@
+import os
+import re
 import subprocess
 import sys
 
 import pytest
+from terminals import at_a_terminal
 
-from accord.interfaces.catalog import load_all
+from accord.interfaces.catalog import GROUPS, load_all
 from accord.operations import REGISTRY
 
 from support import ACCORD, cli
@@ -37,7 +40,7 @@ def test_shared_options_go_before_between_or_after_the_command(repo):
         (["chek"], "INVALID_INPUT", "Did you mean `check`?"),
         (["intent", "pubish"], "INVALID_INPUT", "`intent publish`"),
         (["intent", "publish", "--sumary=x"], "INVALID_INPUT", "Did you mean `--summary`?"),
-        (["intent", "publish"], "INVALID_INPUT", "Missing `summary`"),
+        (["intent", "publish"], "INVALID_INPUT", "Missing `--summary`"),
         (["intent", "publish", "--summary= "], "INVALID_INPUT", "not blank - at `summary`"),
         (["intent", "publish", "--summary", "Two", "words"], "INVALID_INPUT", "needs quotes"),
         (["intent", "publish", "--summary=caf\udce9"], "INVALID_INPUT", "not text"),
@@ -77,3 +80,45 @@ def test_the_demo_tells_the_whole_story(tmp_path):
     ]
     places = [done.stdout.index(part) for part in story]
     assert (places, list(tmp_path.iterdir())) == (sorted(places), [])
+
+
+def test_help_leads_with_five_commands_and_names_all_the_others():
+    _, _, first, others, _ = cli("--help").stdout.split("\n\n")
+    leading = [line.split()[0] for line in first.splitlines()[1:]]
+    assert leading == ["setup", "workspace", "status", "check", "land"]
+    assert set(GROUPS) - set(leading) <= set(re.findall(r"[\w-]+", others))
+    assert all(group.summary in " ".join(cli("help", "--all").stdout.split()) for group in GROUPS.values())
+
+
+def test_what_is_missing_is_named_as_a_person_would_type_it(repo):
+    error = repo.accord("work", "adopt").error
+    assert error["message"] == "Missing `INTENT` and `--reason`."
+    assert error["hints"][-1] == "Write: accord work adopt INTENT --reason REASON"
+
+
+def test_a_conflict_is_shown_once_and_its_hint_names_a_command_and_not_a_tool(repo):
+    repo.set_check("true")
+    repo.branch("ours", {"notes.txt": "ours\n"})
+    repo.commit({"notes.txt": "theirs\n"})
+    screen = repo.screen("land", "ours")
+    assert ("<<<<<<< main" in screen, "merge_conflict" in screen) == (True, False)
+    assert ("run `accord task finish`" in screen, "finish_work" in screen) == (True, False)
+
+
+def test_the_output_of_a_failing_target_is_shown_once(repo):
+    repo.set_check("echo the-cause; false")
+    for name in ("one", "two"):
+        repo.branch(name, {name: ""})
+    screen = repo.screen("land", "one", "two")
+    assert (screen.count("refused"), screen.count("the-cause")) == (2, 1)
+
+
+def test_a_wait_is_shown_at_a_terminal_though_the_operation_reports_nothing(repo):
+    repo.git("config", "include.path", gate := repo.path.parent / "gate")
+    os.mkfifo(gate)  # Git waits at it, before the operation can have said anything.
+    with at_a_terminal([*ACCORD, "status"], repo.path) as terminal:
+        terminal.read_until(" s  accord status")
+        with gate.open("w"):
+            gate.unlink()
+        terminal.read_until("0 queued")
+    assert "\r\x1b[KNo worktree has changes." in terminal.seen

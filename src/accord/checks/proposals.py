@@ -57,9 +57,10 @@ def missing_program(context: Context, target: Target, run: str | list[str]) -> s
     """The program that a check starts, if a clean checkout will not find it."""
     program, supplied = program_of(run), target.policy.workspace
     if "/" in program and "=" not in program and not Path(program).is_absolute():
-        is_found = supplied.setup or supplied.copy or context.objects.find(target.commit, program.removeprefix("./"))
+        is_tracked = context.objects.find(target.commit, program.removeprefix("./")) is not None
+        is_found = is_tracked or bool(supplied.setup or supplied.copy)
     else:  # The shell has words of its own, such as `cd`.
-        is_found = isinstance(run, str) or shutil.which(program)
+        is_found = isinstance(run, str) or bool(shutil.which(program))
     return None if is_found else program
 
 

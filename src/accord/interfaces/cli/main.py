@@ -14,10 +14,15 @@ from accord.errors import AccordError, Code, did_you_mean
 from accord.interfaces.calling import caller_in_this_shell, named_store, perform
 from accord.interfaces.catalog import GROUPS, load_all, load_group
 from accord.interfaces.cli.arguments import Parser
-from accord.interfaces.cli.terminal import ProgressLine, printable, styled
+from accord.interfaces.cli.progress import ProgressLine
+from accord.interfaces.cli.terminal import printable, styled
+from accord.interfaces.cli.wording import in_command_words
 from accord.operations import Operation
 
 YES, NO, ERROR, INTERRUPTED = 0, 1, 2, 130
+
+# Any other local command draws on the terminal itself, or speaks a protocol there.
+_LOCAL_WITH_PROGRESS = ("demo", "setup")
 
 
 def run(argv: list[str]) -> int:
@@ -47,12 +52,13 @@ def _dispatch(argv: list[str], as_json: bool) -> int:
     operations = load_group(word)
     operation = _choose(word, operations, argv)
     if operation is None:
-        _print(_listing(f"accord {word} COMMAND", {name: each.summary for name, each in operations.items()}))
+        from accord.interfaces.cli.help import group_help
+
+        _print(group_help(word, operations))
         return YES
     parser = Parser(operation)
-    if others := [name for name in operations if name.startswith(f"{operation.command} ")]:
-        parser.epilog = f"See also: {', '.join(others)}."
     options, arguments = parser.read(argv)
+    parser.require_complete(arguments)
     result = _call(operation, arguments, options.directory, options.db)
     if result is not None and as_json:
         _print_json({"ok": True, "data": result})
@@ -65,12 +71,13 @@ def _dispatch(argv: list[str], as_json: bool) -> int:
 
 def _call(operation: Operation, arguments: dict[str, Any], directory: str | None, db: str | None) -> Any:
     try:
-        folder = Path(directory or ".").expanduser().resolve()
+        folder = Path(os.path.expanduser(directory or ".")).resolve()  # noqa: PTH111 - for an unknown user, Path raises
     except FileNotFoundError:
         raise AccordError(Code.INVALID_INPUT, "This folder no longer exists.", "Change to one that does.") from None
     store, caller = db or named_store(), caller_in_this_shell()
+    wants_progress = not operation.local or operation.command in _LOCAL_WITH_PROGRESS
     with (
-        ProgressLine() as line,
+        ProgressLine(f"accord {operation.command}", is_wanted=wants_progress) as line,
         Context(folder, store, caller, read_only=operation.read_only, progress=line.show) as context,
     ):
         return perform(operation, context, arguments)
@@ -112,18 +119,11 @@ def _elsewhere(verb: str) -> str | None:
 
 
 def _overview(argv: list[str]) -> str:
+    from accord.interfaces.cli.help import overview
+
     if argv and not {"-h", "--help"} & set(argv):
         raise AccordError(Code.INVALID_INPUT, "No command was given.", "`accord --help` lists the commands.")
-    listing = _listing(
-        "accord [-C DIR] [--db FILE] [--json] COMMAND", {word: each.summary for word, each in GROUPS.items()}
-    )
-    return f"Warn coding agents of collisions in one Git repository, and land only verified trees.\n\n{listing}"
-
-
-def _listing(usage: str, summaries: dict[str, str]) -> str:
-    width = max(map(len, summaries))
-    rows = "\n".join(f"  {name:{width}}  {summary.removesuffix('.')}" for name, summary in summaries.items())
-    return f"usage: {usage}\n\n{rows}\n\nEach command has its own --help."
+    return overview(in_full="--all" in argv)
 
 
 def _print_error(error: AccordError, as_json: bool) -> None:
@@ -131,7 +131,7 @@ def _print_error(error: AccordError, as_json: bool) -> None:
         _print_json({"ok": False, "error": error.as_data()})
         return
     lines = [f"{styled('error', 'red', sys.stderr)}: {printable(error.message)}"]
-    lines += [f"{styled('hint', 'cyan', sys.stderr)}: {printable(hint)}" for hint in error.hints]
+    lines += [f"{styled('hint', 'cyan', sys.stderr)}: {printable(in_command_words(hint))}" for hint in error.hints]
     print(*lines, sep="\n", file=sys.stderr)
 
 

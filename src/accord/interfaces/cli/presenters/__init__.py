@@ -11,7 +11,7 @@ from accord.interfaces.cli.terminal import printable
 
 Presenter = Callable[[Any], Iterable[str]]
 
-_MODULES = ("findings", "coordination", "landing", "board", "workspaces", "clients", "sessions")
+_MODULES = ("findings", "coordination", "landing", "board", "workspaces", "clients", "sessions", "teams")
 
 
 def present(command: str, result: object) -> str:

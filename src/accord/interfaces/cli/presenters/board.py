@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 
-from accord.interfaces.cli.presenters.layout import Data, counted, indented, outline, table
+from accord.interfaces.cli.presenters.findings import headline
+from accord.interfaces.cli.presenters.layout import Data, counted, indented, outline, shortened, table
 from accord.interfaces.cli.terminal import Style, styled
+from accord.interfaces.cli.wording import in_command_words
 
 MAX_INDENT = 12
 
@@ -28,7 +30,7 @@ def _tasks(tasks: list[Data]) -> Iterator[str]:
             each["priority"],
             _state(each),
             each["claimed_by"],
-            each["title"][:70],
+            shortened(each["title"], 70),
             ", ".join(each.get("waits_for", ())),
         ]
         for each in tasks
@@ -66,7 +68,11 @@ def _briefing(briefing: Data) -> Iterator[str]:
     yield from _task(briefing["task"])
     yield from indented(briefing["task"]["description"], "  ")
     goal = {name: briefing["project"][name] for name in ("goal", "constraints")}
-    yield from outline(goal | {name: part for name, part in briefing.items() if name not in ("task", "project")})
+    shown_apart = ("task", "project", "open_findings")
+    yield from outline(goal | {name: part for name, part in briefing.items() if name not in shown_apart})
+    for finding in briefing.get("open_findings", ()):
+        yield f"{headline({'status': 'OPEN'} | finding)}: {finding['explanation']}"
+        yield f"  {styled('help', 'green')}: {finding['suggestion']}"
 
 
 def _assignment(assignment: Data) -> Iterator[str]:
@@ -76,6 +82,13 @@ def _assignment(assignment: Data) -> Iterator[str]:
     yield from _briefing(assignment["briefing"])
     if assignment["workspace"]:
         yield f"Work in {assignment['workspace']['path']}"
+        yield 'When it is done, there: accord task finish "SUMMARY"'
+
+
+def _finish(finish: Data) -> Iterator[str]:
+    yield in_command_words(finish["message"])
+    if finish["next"] == "queue":
+        yield "To wait for it here: accord queue run"
 
 
 def _review_queue(pending: list[Data]) -> Iterator[str]:
@@ -115,7 +128,7 @@ def _entries(entries: list[Data]) -> Iterator[str]:
 
 
 def _projects(projects: list[Data]) -> Iterator[str]:
-    rows = ([each["id"], each["status"], each["goal"][:90]] for each in projects)
+    rows = ([each["id"], each["status"], shortened(each["goal"], 90)] for each in projects)
     return table(["PROJECT", "STATUS", "GOAL"], rows, 'No project yet. Start one: accord project create "GOAL"')
 
 
@@ -128,7 +141,7 @@ PRESENTERS = {
     **{f"task {verb}": _task for verb in ("claim", "update", "complete", "edit", "release", "cancel")},
     "task show": _briefing,
     "task next": _assignment,
-    "task finish": lambda finish: [finish["message"]],
+    "task finish": _finish,
     "review submit": lambda submission: [f"Submission {submission['id']} waits for a review."],
     "review queue": _review_queue,
     **dict.fromkeys(("review post", "review approve"), lambda each: [f"Task {each['task_id']}: {each['verdict']}."]),

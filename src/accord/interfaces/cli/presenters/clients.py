@@ -1,4 +1,4 @@
-"""What `setup` did to the clients."""
+"""What `setup` did to the clients, and what `completion` tells a shell."""
 
 from collections.abc import Iterator
 
@@ -40,4 +40,4 @@ def _next_step(setup: Data) -> str:
     return "Restart any client that is running. `accord doctor` tests the wiring; `accord setup --remove` undoes it."
 
 
-PRESENTERS = {"setup": _setup}
+PRESENTERS = {"setup": _setup, "completion": list}

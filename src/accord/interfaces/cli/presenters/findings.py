@@ -92,7 +92,7 @@ def _verdict(report: Data) -> str:
         return f"Nothing to compare: no worktree differs from `{report['target']}`."
     compared = ", ".join(sides) if len(sides) <= 4 else counted(len(sides), "worktree")
     if found := tally(report["findings"]):
-        return f"{found}, in {compared}."
+        return f"{found}, among {compared}."
     if not all(run["passed"] for run in report["verification"]):
         return f"A check failed, in {compared}."
     return f"No collision found in {compared}{', apart from what was skipped' if report['skipped'] else ''}."

@@ -4,8 +4,9 @@ import shlex
 from collections.abc import Iterator
 
 from accord.interfaces.cli.presenters.findings import show_finding
-from accord.interfaces.cli.presenters.layout import Data, counted, indented, table
+from accord.interfaces.cli.presenters.layout import Data, counted, indented, shortened, table, warnings
 from accord.interfaces.cli.terminal import styled
+from accord.interfaces.cli.wording import in_command_words
 
 OUTPUT_LINES = 25
 
@@ -43,8 +44,12 @@ def show_outcome(outcome: Data) -> Iterator[str]:
     for each in outcome["queued"]:
         yield f"{styled('queued', 'cyan')} {each['branch']} ({each['changeset_id']})"
         yield from (f"  {note}" for note in each["notes"])
+    first_to_show: dict[str, str] = {}  # A failing target refuses every change, with the same long output.
     for each in outcome["rejected"]:
-        yield from _rejected(each)
+        heading, *details = _rejected(each)
+        first = first_to_show.setdefault("\n".join(details), each["branch"])
+        yield heading
+        yield from [f"  As for {first}, above."] if each["check"] and first != each["branch"] else details
     if not any(outcome[name] for name in ("landed", "proposed", "queued", "rejected")):
         yield "The queue is empty."
 
@@ -58,13 +63,15 @@ def _landing(outcome: Data) -> Iterator[str]:
 def _rejected(rejected: Data) -> Iterator[str]:
     shown_below = rejected["findings"][0]["explanation"] if rejected["findings"] else ""
     yield f"{styled('refused', 'red')} {rejected['branch']}: {rejected['reason'].removesuffix(shown_below).rstrip()}"
+    in_hunks = {hunk.partition("\n")[0] for hunk in rejected["hunks"]}
     for finding in rejected["findings"]:
-        yield from (f"  {line}" for line in show_finding(finding))
+        if finding["kind"] != "merge_conflict" or finding["scope"]["key"] not in in_hunks:
+            yield from (f"  {line}" for line in show_finding(finding))
     yield from indented("\n".join(rejected["hunks"]), "  | ")
     if rejected["check"]:
         yield from _output(rejected["check"])
     yield from (f"  landed meanwhile: {change}" for change in rejected["other_changes"])
-    yield from (f"  {styled('hint', 'cyan')}: {hint}" for hint in rejected["hints"])
+    yield from (f"  {styled('hint', 'cyan')}: {in_command_words(hint)}" for hint in rejected["hints"])
 
 
 def _queue(queue: Data) -> Iterator[str]:
@@ -74,7 +81,7 @@ def _queue(queue: Data) -> Iterator[str]:
             each["changeset_id"],
             each["state"],
             each["priority"],
-            (each["rejection"] or {}).get("reason", "")[:80],
+            shortened((each["rejection"] or {}).get("reason", ""), 80),
         ]
         for each in [*queue["entries"], *queue["recent"]]
     )
@@ -100,7 +107,7 @@ def _verification(result: Data) -> Iterator[str]:
 
 
 PRESENTERS = {
-    "checks set": lambda check: _checks([check]),
+    "checks set": lambda check: [*_checks([check]), *warnings(check.get("warnings", ()))],
     **dict.fromkeys(("checks list", "checks remove"), _checks),
     **dict.fromkeys(("land", "queue run"), _landing),
     **dict.fromkeys(("queue add", "queue conflicts", "queue retry"), show_outcome),

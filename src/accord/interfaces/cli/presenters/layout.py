@@ -26,18 +26,28 @@ def outline(data: Any, indent: str = "") -> Iterator[str]:
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[object]], empty: str) -> Iterator[str]:
+    """A column with nothing in it is left out."""
     cells = [[" ".join(str("" if cell is None else cell).split()) for cell in row] for row in rows]
     if not cells:
         yield empty
         return
-    widths = [max(map(len, column)) for column in zip(headings, *cells, strict=True)]
-    for position, row in enumerate([headings, *cells]):
+    columns = [column for column in zip(headings, *cells, strict=True) if any(column[1:])]
+    widths = [max(map(len, column)) for column in columns]
+    for position, row in enumerate(zip(*columns, strict=True)):
         line = "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()
         yield line if position else styled(line, "dim")
 
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def shortened(text: str, width: int) -> str:
+    return text if len(text) <= width else f"{text[: width - 1].rstrip()}…"
+
+
+def warnings(texts: Iterable[str]) -> Iterator[str]:
+    return (f"{styled('warning', 'yellow')}: {text}" for text in texts)
 
 
 def indented(text: str, prefix: str = "    ") -> Iterator[str]:

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from accord.interfaces.cli.presenters.layout import Data, counted, table
+from accord.interfaces.cli.presenters.layout import Data, counted, table, warnings
 from accord.interfaces.cli.terminal import styled
 
 
 def _ready(data: Data) -> Iterator[str]:
     yield f"{styled(data['name'], 'bold')} is ready on {data['branch']}, with ports {_ports(data)}:"
     yield f"  {data['path']}"
-    yield from (f"{styled('warning', 'yellow')}: {warning}" for warning in data["warnings"])
+    yield from warnings(data["warnings"])
 
 
 def _listing(data: Data) -> Iterator[str]:
