@@ -1,10 +1,11 @@
-"""What the benchmarks share: a large repository, and a stopwatch."""
+"""What the benchmarks share: a large repository, a scratch home, a stopwatch and tables."""
 
 import os
+import shutil
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 ACCORD = [str(Path(sys.executable).with_name("accord"))]
@@ -21,8 +22,12 @@ def init_repository(repo: Path) -> None:
     git(repo, "config", "user.name", "Benchmark")
     git(repo, "config", "user.email", "benchmark@example.com")
     git(repo, "config", "gc.auto", "0")
-    git(repo, "add", "--all")
-    git(repo, "commit", "--quiet", "--allow-empty", "--message=Start")
+    commit_all(repo, "Start")
+
+
+def commit_all(checkout: Path, message: str = "Work") -> None:
+    git(checkout, "add", "--all")
+    git(checkout, "commit", "--quiet", "--allow-empty", f"--message={message}")
 
 
 def build_repository(repo: Path, packages: list[str]) -> None:
@@ -46,3 +51,28 @@ def add_branches(repo: Path, branches: dict[str, tuple[str, str]]) -> None:
         for name, (path, text) in branches.items()
     )
     subprocess.run(["git", "-C", str(repo), "fast-import", "--quiet"], input=script, text=True, check=True)
+
+
+def use_scratch_home(home: Path, *programs: str) -> None:
+    """Hide the user's settings, credentials and agent clients from all that this process starts from now on."""
+    tools = home / "bin"
+    tools.mkdir(parents=True)
+    for name in ("git", "sh", "true", "cp", "uname", *programs):
+        (tools / name).symlink_to(shutil.which(name) or sys.exit(f"`{name}` is not on PATH."))
+    (tools / "accord").symlink_to(ACCORD[0])
+    kept = {name: os.environ[name] for name in ("PYTHONPATH", "TMPDIR") if name in os.environ}
+    os.environ.clear()
+    os.environ.update(kept, HOME=str(home), PATH=str(tools), LANG="C.UTF-8")
+
+
+def markdown_table(heading: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    lines = [" | ".join(map(str, row)) for row in (heading, *rows)]
+    return "\n".join([f"| {lines[0]} |", "|---" * len(heading) + "|", *(f"| {line} |" for line in lines[1:])])
+
+
+def duration(seconds: float) -> str:
+    return f"{seconds:.1f} s" if seconds >= 1 else f"{seconds * 1000:.{int(seconds < 0.01)}f} ms"
+
+
+def times(ratio: float) -> str:
+    return f"{ratio:.{(ratio < 10) + (ratio < 1)}f}\N{MULTIPLICATION SIGN}"
