@@ -50,6 +50,15 @@ def test_a_follow_up_goes_on_the_same_branch(shop, chat):
     assert HOSTILE in shop.git("log", "-1", "--format=%B", "feature/add-a-file")
 
 
+@pytest.mark.parametrize(
+    ("prompt", "goal"), [("Fix the login bug", "Fix the login bug"), ("Yes, do that", "Add a file\n\nYes, do that")]
+)
+def test_only_a_reply_takes_the_earlier_prompt_into_the_goal(shop, chat, prompt, goal):
+    chat.send("UserPromptSubmit", prompt=prompt)
+    chat.delegate("one")
+    assert shop.accord("session").data["goal"] == goal
+
+
 def test_the_usual_hook_compares_a_workspace_with_the_feature_branch(shop, chat):
     renaming, calling = chat.delegate("a"), chat.delegate("b")
     renaming.write({"billing.py": "def charge_card(amount):\n    return amount\n"})

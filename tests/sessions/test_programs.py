@@ -44,6 +44,25 @@ def test_the_first_installed_client_is_used_and_its_noise_is_passed_over(shop, o
     )
 
 
+@pytest.mark.parametrize(
+    "event",
+    [
+        {"type": "result", "is_error": False, "result": "Cut in half: \ud83d"},
+        {"type": "result", "is_error": False, "result": [{"text": "In parts"}], "total_cost_usd": "free"},
+        {"type": "result", "is_error": False, "usage": {"input_tokens": float("inf"), "output_tokens": 1}},
+        {"type": "system", "subtype": "init", "session_id": 1, "model": {"name": "big"}},
+    ],
+    ids=["half a character", "other types", "no number", "other ids"],
+)
+def test_an_odd_event_does_not_stop_the_work_from_landing(shop, only_plain_tools, tmp_path, event):
+    (tmp_path / "events").write_text(json.dumps(event))
+    program = only_plain_tools / "claude"
+    program.write_text(f"#!/bin/sh\ntouch new; cat {tmp_path}/events")
+    program.chmod(0o755)
+    assert shop.accord("run", "Goal", *tasks("One")).data["state"] == "COMPLETE"
+    assert "new" in shop.files_on("feature/goal")
+
+
 def test_the_reviewer_runs_on_another_model_if_there_is_one():
     same, twin, other = Program("claude"), Program("opencode", "opus"), Program("claude", "haiku")
     author = Turn(id=1, session_id=1, task_id=1, agent_id="a", purpose=Purpose.WORK, program=same, started_at="")

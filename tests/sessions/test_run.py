@@ -242,3 +242,25 @@ def test_a_mistake_gets_a_clear_error_and_leaves_nothing(shop, words, part):
 
 def test_with_no_check_no_agent_is_started(repo):
     assert repo.accord("run", "Goal", *agent()).error["code"] == "NO_CHECKS"
+
+
+def test_a_goal_whose_branch_has_landed_starts_again_from_the_target(shop):
+    shop.accord("run", "Goal", *tasks("One"), *agent())
+    assert shop.accord("land", BRANCH).status == 0
+    shop.commit({"later.txt": "Later\n"})
+    session = shop.accord("run", "Goal", *tasks("Two"), *agent("cat later.txt > copy.txt")).data
+    assert (session["state"], session["branch"]) == ("COMPLETE", f"{BRANCH}-2")
+
+
+def test_a_conflict_with_the_base_fails_validation_even_in_a_path_that_is_not_analysed(shop):
+    shop.commit({"accord.toml": '[analysis]\nignore_paths = ["*.txt"]\n[session]\nmax_fix_cycles = 0\n'})
+    work = f"echo Hi > greeting.txt; cd {shop.path} && echo Ho > greeting.txt && git commit -qam Greet"
+    session = shop.accord("run", "Goal", *tasks("Greet"), *agent(work)).data
+    assert session["state"] == "FAILED"
+    assert "greeting.txt" in session["validation"]["collisions"][0]
+
+
+def test_a_plan_may_have_a_line_break_or_half_a_character_in_a_string(shop, tmp_path):
+    (tmp_path / "plan").write_text('{"tasks": [{"title": "One \\ud83d", "description": "Two\nlines"}]}')
+    session = shop.accord("run", "Goal", *agent(plan=f"cat {tmp_path}/plan")).data
+    assert (session["state"], row_of(session, "agent-1")["title"]) == ("COMPLETE", "One ?")

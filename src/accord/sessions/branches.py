@@ -12,8 +12,9 @@ from accord.errors import AccordError, Code
 from accord.git.checkouts import delete_branch, is_branch_name
 from accord.github.api import GitHub
 from accord.github.pull_requests import state_of
-from accord.sessions.records import Session, save
+from accord.sessions.records import Session, State, save
 from accord.workspaces.places import holder_of
+from accord.workspaces.standing import is_landed
 
 MAX_SLUG_LENGTH = 48
 
@@ -44,8 +45,13 @@ def _for_goal(context: Context, goal: str, host: str | None) -> str:
 
 
 def _is_merged(context: Context, session: Session) -> bool:
+    """By its pull request, or by `accord land` or a merge here."""
     follow_pull_request(context, session)
-    return bool(session.pull_request and session.pull_request.state == "merged")
+    if session.pull_request and session.pull_request.state == "merged":
+        return True
+    return session.state is State.COMPLETE and is_landed(
+        context, context.target(session.branch).commit, context.target()
+    )
 
 
 def _slug(goal: str) -> str:

@@ -13,6 +13,7 @@ from accord.context import Context
 from accord.coordination.agents import ACCORD
 from accord.landing import entries, worker
 from accord.sessions import authoring, lifecycle
+from accord.sessions.advising import MAX_TITLE_LENGTH
 from accord.sessions.ownership import inside
 from accord.sessions.programs import Program
 from accord.sessions.records import UNFINISHED, Options, Session, State, load_session, set_state
@@ -45,7 +46,9 @@ def fork(context: Context, host: str) -> Session | None:
 def place_subagent(context: Context, session: Session, subagent: str) -> Path:
     """Give it a task and a workspace. The task takes its title from the subagent's own words, when it stops."""
     is_fix = session.state is State.FIX_CYCLE
-    draft = TaskDraft(one_line(f"Help with: {session.goal}", 200), role=authoring.FIXER if is_fix else ANY_ROLE)
+    draft = TaskDraft(
+        one_line(f"Help with: {session.goal}", MAX_TITLE_LENGTH), role=authoring.FIXER if is_fix else ANY_ROLE
+    )
     with inside(context, session) as own:
         with own.store.transaction():
             task = load_task(own.store, insert_task(own.store, session.project_id, draft, [], ACCORD))
@@ -88,9 +91,8 @@ def _hand_in(context: Context, session: Session, turn: Turn, task: Task) -> None
         with store.transaction():
             store.update("tasks", task.id, title=subject)
     set_state(store, session, State.MERGING)
-    authoring.hand_in(
-        context, turn, said if said.startswith(f"{subject}\n\n") or said == subject else f"{subject}\n\n{said}"
-    )
+    has_subject = said.partition("\n\n")[0] == subject
+    authoring.hand_in(context, turn, said if has_subject else f"{subject}\n\n{said}")
     entry = entries.last_entry(store, str(task.intent_id))
     deadline = later(store.now(), context.settings.session.merge_timeout)
     try:

@@ -1,13 +1,16 @@
 """Read what a headless client printed: its conversation's id, its last words, and what it used."""
 
 import json
+import re
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import Any
 
-from msgspec import Struct
-from msgspec.structs import replace
+from msgspec import Struct, ValidationError, convert
+from msgspec.structs import asdict, replace
 
 MAX_KEPT_CHARACTERS = 4000
+_OBJECT_OPENING = re.compile(r'\{\s*"')
 
 Event = dict[str, Any]
 
@@ -45,10 +48,11 @@ def read_events(lines: Iterable[str], read: Reader) -> Transcript:
     """A line that is not understood is passed over: the agent's work is in its files, whatever it printed."""
     transcript = Transcript()
     for line in lines:
-        try:
-            read(transcript, json.loads(line))
-        except (ValueError, LookupError, TypeError, AttributeError):
-            continue
+        revised = replace(transcript)
+        with suppress(ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError):
+            read(revised, _decode(line.strip())[0])
+        with suppress(ValidationError):  # A value of another type could be stored, and then never loaded.
+            transcript = convert(asdict(revised), Transcript)
     return transcript
 
 
@@ -101,12 +105,17 @@ def read_opencode(transcript: Transcript, event: Event) -> None:
 
 def last_object_with(key: str, text: str) -> dict[str, Any] | None:
     """The last JSON object with that key in an answer, whatever prose or fences surround it."""
-    decoder, found, position = json.JSONDecoder(), None, text.find("{")
-    while position >= 0:
+    found, end = None, 0
+    while opening := _OBJECT_OPENING.search(text, end):
         try:
-            candidate, end = decoder.raw_decode(text, position)
+            candidate, end = _decode(text, opening.start())
         except (ValueError, RecursionError):
-            candidate, end = {}, position + 1
+            candidate, end = {}, opening.end()
         found = candidate if key in candidate else found
-        position = text.find("{", end)
     return found
+
+
+def _decode(text: str, start: int = 0) -> tuple[Any, int]:
+    """A JSON value, and where it ends. Models break lines inside strings, and clients cut characters in half."""
+    value, end = json.JSONDecoder(strict=False).raw_decode(text, start)
+    return json.loads(json.dumps(value, ensure_ascii=False).encode(errors="replace")), end

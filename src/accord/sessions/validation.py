@@ -30,7 +30,11 @@ def _merged(bench: Bench, fork: str, base: Target, feature: Target) -> tuple[str
     merge = bench.merger.merge(feature.commit, base.commit)
     found = bench.analyzer.compare(fork, Side(base.branch, base.commit), Side(feature.branch, feature.commit))
     serious = [each for each in found.collisions if each.severity is Severity.HIGH or each.kind == "merge_conflict"]
-    return bench.graft(merge.tree, [feature.commit, base.commit]), [each.explanation for each in serious]
+    # The analysis says nothing of the paths that it is told to ignore, but Git cannot merge those either.
+    collisions = [each.explanation for each in serious] or [
+        f"Git cannot merge {each.path}." for each in merge.conflicts
+    ]
+    return bench.graft(merge.tree, [feature.commit, base.commit]), collisions
 
 
 def _checks(context: Context, session: Session, base: Target, feature: Target) -> list[NamedCheck]:

@@ -7,7 +7,11 @@ from msgspec import Struct
 from accord.store.database import Store
 
 MAX_GOAL_LENGTH = 20_000
-_WORDS_IN_A_REPLY = 4  # "Yes, do that" means nothing without what came before it.
+_WORDS_IN_A_REPLY = 4
+_REFERS_BACK = re.compile(
+    r"(?i)\b(yes|yep|yeah|ok|okay|sure|go|proceed|continue|it|that|this|them|those|these|both|all|again|option|one)\b"
+    r"|^\S*$|\b(so|good|do)\W*$"
+)
 
 _SENTENCE_END = re.compile(r"(?<=[.!?\uff1f\u3002;])\s+|\n|, (?=(?:and|then|please)\b)")
 _OPENING = r"(?:(?:ok|okay|yes|so|now|then|and|also|please|just|first|next|if so|if not|let's|lets)\b[, ]*)*"
@@ -34,10 +38,15 @@ def is_question(prompt: str) -> bool:
     return any(map(_ASKS.match, sentences)) and not any(map(_REQUESTS.match, sentences))
 
 
+def _is_reply(prompt: str) -> bool:
+    """Such as "Yes, do that", which means nothing without what came before it. "Fix the login" stands alone."""
+    return len(prompt.split()) <= _WORDS_IN_A_REPLY and bool(_REFERS_BACK.search(prompt))
+
+
 def remember(store: Store, host: str, prompt: str) -> None:
     prompt = prompt.replace("\0", "").strip()[:MAX_GOAL_LENGTH]
     with store.transaction():
-        earlier = wish_of(store, host) if len(prompt.split()) <= _WORDS_IN_A_REPLY else None
+        earlier = wish_of(store, host) if _is_reply(prompt) else None
         goal = f"{earlier.goal}\n\n{prompt}"[-MAX_GOAL_LENGTH:] if earlier else prompt
         store.insert("wishes", Wish(host, goal, is_question(prompt)), replace_by="host")
 
