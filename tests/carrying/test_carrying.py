@@ -115,6 +115,41 @@ CARRIED = {
         uses("from shop.cart import total\n\ntotal([])\n"),
         "from shop.basket import total",
     ),
+    "python rename keeps the names sorted": (
+        PYTHON,
+        SHOP,
+        RENAMED,
+        uses("from shop.cart import tax, total\n\ntax(total([]))\n"),
+        "import grand_total, tax\n",
+    ),
+    "python moved file keeps the imports sorted": (
+        PYTHON,
+        SHOP | {"shop/bill.py": "due = 1\n"},
+        {"shop/cart.py": None, "shop/basket.py": SHOP["shop/cart.py"]},
+        uses("from shop.bill import due\nfrom shop.cart import total\n\ntotal([due])\n"),
+        "from shop.basket import total\nfrom shop.bill import due\n",
+    ),
+    "python move, with the import below the use": (
+        PYTHON,
+        SHOP,
+        MOVED,
+        uses("import os\n\n\ndef f():\n    return c.total([]), os\n\n\nimport shop.cart as c\nimport sys\n\nf()\n"),
+        "return total([]), os\n\n\nimport sys\n",
+    ),
+    "python move takes the old import's comment away": (
+        PYTHON,
+        SHOP,
+        MOVED,
+        uses("import os\n\nfrom shop import cart  # why\n\ncart.total([])\n"),
+        "import os\n\nfrom shop.sums import total\n\ntotal([])",
+    ),
+    "python move out of a file with a byte order mark": (
+        PYTHON,
+        uses(f"\ufeff{TOTAL}\n\n{TAX}"),
+        {"main.py": f"\ufeff{TAX}", "sums.py": TOTAL},
+        uses(f"\ufeff{TOTAL}\n\n{TAX}\n\ntotal([])\n"),
+        "\ufefffrom sums import total\n\n\ndef tax",
+    ),
     "python class and method": (
         PYTHON,
         {
@@ -155,6 +190,13 @@ CARRIED = {
         {"cart.js": JS_TAX, "lib/sums.js": JS_TOTAL},
         JS_USE,
         "import { total } from './lib/sums.js';",
+    ),
+    "javascript move, with no semicolons": (
+        "node main.js",
+        JS,
+        {"cart.js": JS_TAX, "sums.js": JS_TOTAL},
+        {"main.js": "import * as cart from './cart.js'\n\ncart.tax(cart.total([1]))\n"},
+        "import { total } from './sums.js'\n",
     ),
     "go rename": (
         "go vet ./...",

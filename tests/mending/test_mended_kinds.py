@@ -8,6 +8,21 @@ from accord.mending.files import mend_file
 PYTHON = {
     "imports": "import os\n«import sys\n¦import json\n»\nx = 1\n",
     "sorted imports stay sorted": "import abc\n«¦import re\n¦import os\n¦import os\nimport re\n»import sys\n",
+    "names stay in isort's order": "from m import A_B, Cat, «¦Zed, ¦Moo, ¦Moo, Zed, »bar\n",
+    "each import keeps to its group": (
+        "import os\n«\n¦\nimport attrs\n¦import sys\n\n¦import sys\n\nimport attrs\n»import rich\n"
+    ),
+    "the group above is no part of the order": (
+        "import sys\n\n«¦import flask\n¦import click\n¦import click\nimport flask\n»import rich\n"
+    ),
+    "a definition keeps its blank lines": (
+        "a = 1\n«¦b = 2\n¦\n\ndef f(): ...\n\n\n¦b = 2\n\n\ndef f(): ...\n\n\n»c = 3\n"
+    ),
+    "parameters that outgrow their line": (
+        "def prompt(«text¦text, hide_the_input_while_it_is_typed=False¦text, times_to_ask_again_after_a_mistake=0¦\n"
+        "    text,\n    hide_the_input_while_it_is_typed=False,\n    times_to_ask_again_after_a_mistake=0,\n"
+        "») -> str:\n    return text\n"
+    ),
     "imported names": "from m import b«, a¦, c»\n",
     "imported names, once bracketed": "from m import «b¦(\n    b,\n    a,\n)¦b, c¦(\n    b,\n    a,\n    c,\n)»\n",
     "one import at two places": "«¦import re\n¦¦import re\n»import os\n«¦¦import re\nimport io\n¦import io\n»",
@@ -90,6 +105,9 @@ PYTHON = {
     "a file that both added": "«¦import os\n\na = 1\n¦import os\n\nb = 2\n¦import os\n\na = 1\n\nb = 2\n»",
 }
 TYPESCRIPT = {
+    "a directive goes before imports": (
+        '«¦import a from "a";\n¦"use client";\n¦"use client";\nimport a from "a";\n»f();\n'
+    ),
     "imported names": "import { b«, a¦, c» } from './m';\n",
     "two new imports of one module": (
         "«¦import { a, b } from 'm'\n¦import { a, c } from 'm'\n¦import { a, b, c } from 'm'\n»f()\n"
@@ -119,6 +137,9 @@ JAVASCRIPT = {
     "attributes": "const x = <A a« b={1}¦ c='2'» />;\n",
 }
 GO = {
+    "imports go by their paths": (
+        'package a\n\nimport (\n\t"a.io/a"\n«¦\tb "a.io/c"\n¦\tz "a.io/b"\n¦\tz "a.io/b"\n\tb "a.io/c"\n»)\n'
+    ),
     "imports": 'package p\n\nimport (\n\t"fmt"\n«¦\t"os"\n¦\t"io"\n¦\t"io"\n\t"os"\n»)\n',
     "an import that both made a group": (
         'package p\n\nimport «"a"¦(\n\t"a"\n\t"b"\n)¦(\n\t"a"\n\t"c"\n)¦(\n\t"a"\n\t"b"\n\t"c"\n)»\n'
@@ -152,6 +173,7 @@ JAVA = {
     "annotations": "class X {\n«    @A\n¦    @B\n»    public void f() {}\n}\n",
 }
 RUST = {
+    "imports stay in rustfmt's order": "use a::{b, «¦C, ¦d, ¦d, C, »E};\n",
     "imported names": "use m::{b«, a¦, c»};\n",
     "an import that both made a group": "use m::«a¦{a, b}¦{a, c}¦{a, b, c}»;\n",
     "tests keep their attributes": "«#[test]\nfn a() {}\n\n¦#[test]\nfn b() {}\n\n»#[test]\nfn c() {}\n",

@@ -17,6 +17,7 @@ from accord.carrying.draft_view import DraftView
 from accord.carrying.rewriting import Rewriter, Stray
 from accord.carrying.spelling import DIALECTS
 from accord.carrying.targets import Target
+from accord.mending.imports import sorted_again
 from accord.syntax import grammar_for
 
 MAX_STEPS = 50
@@ -64,7 +65,10 @@ class _Carrier:
         if is_in_doubt or not self._notes or not self._promises_hold():
             return None
         notes = [f"{path}: {'; '.join(said)}" for path, said in sorted(self._notes.items())]
-        return Carried({path: self._drafts[path].content for path in self._notes}, notes)
+        drafts = {path: self._drafts[path] for path in self._notes}
+        return Carried(
+            {path: sorted_again(each.original.content, each.content, path) for path, each in drafts.items()}, notes
+        )
 
     def _step(self, uses: list[tuple[DraftView, BrokenUse]]) -> bool:
         strays: dict[str, dict[int, Stray]] = defaultdict(dict)
@@ -76,6 +80,8 @@ class _Carrier:
             file, grammar = project.file(path), grammar_for(path)
             assert file
             assert grammar
+            if grammar.name not in DIALECTS:
+                continue
             draft = self._drafts.setdefault(path, Draft(grammar, file.source))
             if notes := Rewriter(project, file, draft).step(list(found.values())):
                 self._notes[path] |= dict.fromkeys(notes)
@@ -86,32 +92,34 @@ class _Carrier:
         return has_moved
 
     def _strays(self, view: DraftView, use: BrokenUse) -> Iterator[Stray]:
+        """The references at a broken use that lead nowhere in the merge, each with where it should lead."""
         traced = view.causes.of(use)
         if use.problem.kind != "broken_reference" or not (use.problem.severity or traced):
             return
-        is_dropped = (
-            traced and traced[0].kind is Kind.IMPORT and traced[0].path == view.survey.base_path_of(use.file.path)
+        cause = traced[0] if traced else None
+        lost_its_import = cause and cause.kind is Kind.IMPORT and cause.path == view.survey.base_path_of(use.file.path)
+        imports = (
+            each for each in use.problem.culprits if each.file is use.file and each.definition.kind is Kind.IMPORT
         )
-        way = next(
-            (each for each in use.problem.culprits if each.file is use.file and each.definition.kind is Kind.IMPORT),
-            None,
-        )
+        way = next(imports, None)
         for shape in (Module, Member, Name):
             own, twin = use.file.sites.get((shape, use.at)), view.twin(use.file, shape, use.at)
             if not (isinstance(own, Reference) and twin):
                 continue
             before, after = _resolve(view.survey.project, use.file, own), _resolve(view.merged, *twin)
-            target = view.targets.of(before) if isinstance(before, Found) else None
             is_lost = after is None or (isinstance(after, Missing) and not after.hidden)
-            if target and isinstance(before, Found) and is_lost:
-                self._promises[_Promise(use.file, shape, use.at, target)] = view
+            if is_lost and isinstance(before, Found) and (target := view.targets.of(before)):
                 old_name = _name_of(view.survey.project, before)
-                if target.qualified and target.name != old_name:
-                    self._retired[old_name] = view
-                has_stayed = is_dropped and before.symbols and target == (before.symbols[0].file.path, old_name)
+                self._promise(view, _Promise(use.file, shape, use.at, target), old_name)
+                has_stayed = lost_its_import and before.symbols and target == (before.symbols[0].file.path, old_name)
                 yield Stray(twin[1], old_name, way, None if has_stayed else target)
-            elif is_dropped:
+            elif lost_its_import:
                 yield Stray(twin[1], own.name, way, None)
+
+    def _promise(self, view: DraftView, promise: _Promise, old_name: str) -> None:
+        self._promises[promise] = view
+        if promise.target.qualified and promise.target.name != old_name:
+            self._retired[old_name] = view
 
     def _defines_a_retired_name(self) -> bool:
         """Such a definition may override what was renamed, or be meant by some of the uses."""
@@ -138,22 +146,20 @@ class _Carrier:
         return not any(map(self._is_spoilt, self._notes))
 
     def _is_spoilt(self, path: str) -> bool:
-        """Whether the file no longer parses, or a new import has taken a name that meant something else."""
-        draft, after = self._drafts[path], self._views[0].merged
-        old, new = self._merged.file(path), after.file(path)
-        if not (old and new) or (
-            draft.parse().has_error and not draft.grammar.parse(old.source.content).root_node.has_error
-        ):
+        draft, old, new = self._drafts[path], self._merged.file(path), self._views[0].merged.file(path)
+        if not (old and new):
             return True
+        no_longer_parses = draft.parse().has_error and not draft.grammar.parse(old.source.content).root_node.has_error
+        return no_longer_parses or self._has_taken_a_name(draft, old, new)
+
+    def _has_taken_a_name(self, draft: Draft, old: File, new: File) -> bool:
+        """Whether a new import hides something that the file meant by that name."""
         bound = new.facts.scopes[0].definitions.keys() - old.facts.scopes[0].definitions.keys()
         for site in (each for each in old.sites.values() if isinstance(each, Name) and each.name in bound):
-            twin = new.sites.get((Name, draft.where(site.at) or 0))
-            was = _resolve(self._merged, old, site)
-            if (
-                isinstance(twin, Name)
-                and not isinstance(was, Missing)
-                and _ends(was) != _ends(_resolve(after, new, twin))
-            ):
+            twin, was = new.sites.get((Name, draft.where(site.at) or 0)), _resolve(self._merged, old, site)
+            if not isinstance(twin, Name) or isinstance(was, Missing):
+                continue
+            if _ends(was) != _ends(_resolve(self._views[0].merged, new, twin)):
                 return True
         return False
 
@@ -173,4 +179,4 @@ def _name_of(project: Project, found: Found) -> str:
     paths = [module.path] if module and module.path else project.files_in(module.folders[0]) if module else []
     file = next(filter(None, map(project.file, paths)), None)
     grammar = grammar_for(file.path) if file else None
-    return DIALECTS[grammar.name].name_of(file) if file and grammar else ""
+    return DIALECTS[grammar.name].name_of(file) if file and grammar and grammar.name in DIALECTS else ""

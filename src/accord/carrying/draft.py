@@ -11,7 +11,7 @@ class Draft:
         self.grammar = grammar
         self.original = original
         self.source = original
-        self.newline = b"\r\n" if b"\r\n" in original.content else b"\n"
+        self.newline = b"\r\n" if original.lines[0].endswith(b"\r") else b"\n"
         self._splices: list[tuple[int, int, int]] = []
 
     @property

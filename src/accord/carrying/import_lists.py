@@ -1,6 +1,7 @@
 """Take one name out of an import statement, or put one in, in the style of the file."""
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from itertools import takewhile
 from operator import eq
@@ -9,6 +10,7 @@ from tree_sitter import Node
 
 from accord.analysis.languages.language import words
 from accord.carrying.draft import Draft
+from accord.mending.languages import BY_GRAMMAR
 
 _STATEMENTS = words(
     "import_statement import_from_statement future_import_statement import_declaration use_declaration "
@@ -53,7 +55,13 @@ class ImportedName:
             if index:
                 return draft.splice(items[index - 1].end_byte, item.end_byte, b"")
         start, end = self.statement.byte_range
-        return draft.splice(start, end + len(draft.newline) * draft.content.startswith(draft.newline, end), b"")
+        comment = self.statement.next_sibling
+        if comment and comment.is_extra and comment.start_point.row == self.statement.end_point.row:
+            end = _end_of_line(draft, comment)
+        blank = draft.newline * 2
+        is_set_apart = draft.content.endswith(blank, 0, start) and draft.content.startswith(blank, end)
+        ending = blank if is_set_apart else draft.newline
+        return draft.splice(start, end + len(ending) * draft.content.startswith(ending, end), b"")
 
 
 def add_import(draft: Draft, statement: bytes) -> None:
@@ -63,16 +71,35 @@ def add_import(draft: Draft, statement: bytes) -> None:
     if _join(draft, imports, statement):
         return
     if not imports:
-        at = _end_of_preamble(draft, root)
-        draft.splice(at, at, draft.newline * 2 + statement if at else statement + draft.newline * 2)
+        _add_first(draft, root, statement)
         return
-    likeness = [len(list(takewhile(bool, map(eq, _text(node), statement)))) for node in imports]
-    nearest = [node for node, each in zip(imports, likeness, strict=True) if each == max(likeness)]
-    if earlier := [node for node in nearest if _text(node) < statement]:
+    language = BY_GRAMMAR[draft.grammar.name]
+    key, section = language.collations[0], language.import_section
+    fellows = [node for node in imports if section(_text(node)) == section(statement)]
+    nearest, gap = (_most_alike(fellows, statement), draft.newline) if fellows else (imports, draft.newline * 2)
+    if earlier := [node for node in nearest if key(_text(node)) < key(statement)]:
         at = _end_of_line(draft, earlier[-1])
-        draft.splice(at, at, draft.newline + statement)
+        draft.splice(at, at, gap + statement)
     else:
-        draft.splice(nearest[0].start_byte, nearest[0].start_byte, statement + draft.newline)
+        draft.splice(nearest[0].start_byte, nearest[0].start_byte, statement + gap)
+
+
+def _add_first(draft: Draft, root: Node, statement: bytes) -> None:
+    """With a blank line on each side of it, or the two that Python has above a definition."""
+    end = _end_of_preamble(draft, root)
+    start = end or len(BOM_UTF8) * draft.content.startswith(BOM_UTF8)
+    code = draft.content[start:].lstrip(b"\r\n")
+    is_definition = draft.grammar.name == "python" and code.startswith((b"def ", b"async def ", b"class ", b"@"))
+    above, below = draft.newline * 2 if end else b"", draft.newline * (3 if is_definition else 2)
+    draft.splice(start, start, above + statement + below)
+    blank = start + len(above + statement + below)
+    if (code_at := len(draft.content) - len(code)) > blank:
+        draft.splice(blank, code_at, b"")
+
+
+def _most_alike(imports: list[Node], statement: bytes) -> list[Node]:
+    likeness = [len(list(takewhile(bool, map(eq, _text(node), statement)))) for node in imports]
+    return [node for node, each in zip(imports, likeness, strict=True) if each == max(likeness)]
 
 
 def _join(draft: Draft, imports: list[Node], statement: bytes) -> bool:

@@ -109,11 +109,14 @@ class Rewriter:
         if len(first) != 1:
             return None
         reference = self._dialect.reference(home, site.name)
-        self._draft.splice(first[0].at, site.at, reference.removesuffix(site.name).encode())
+        qualifier = reference.removesuffix(site.name).encode()
+        self._draft.splice(first[0].at, site.at, qualifier)
         bindings = self._file.facts.scopes[0].definitions.get(first[0].name, [])
         uses = [each for each in self._file.sites.values() if isinstance(each, Name) and each.name == first[0].name]
         if len(uses) == len(bindings) == 1 and bindings[0].kind is Kind.IMPORT:
-            ImportedName(self._draft.parse(), bindings[0].at).remove_from(self._draft)
+            shift = len(qualifier) - (site.at - first[0].at) if bindings[0].at > site.at else 0
+            if (unused := ImportedName(self._draft.parse(), bindings[0].at + shift)).is_at_top:
+                unused.remove_from(self._draft)
         if self._is_free(reference.partition(".")[0]):
             self._bring(stray, home, _origin(bindings[0]) if bindings else "")
         return f"`{site.name}` is now in {home.path}"

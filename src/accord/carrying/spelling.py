@@ -54,9 +54,10 @@ class Script(Dialect):
 
     def statement(self, user: File, module: str, name: str) -> str:
         quote = self._first_module(user)[0]
+        end = ";" if re.search(rb"(?m);\r?$", user.source.content) else ""
         if b"require(" in user.source.content or b"module.exports" in user.source.content:
-            return f"const {{ {name} }} = require({quote}{module}{quote});"
-        return f"import {{ {name} }} from {quote}{module}{quote};"
+            return f"const {{ {name} }} = require({quote}{module}{quote}){end}"
+        return f"import {{ {name} }} from {quote}{module}{quote}{end}"
 
     def _first_module(self, user: File) -> tuple[str, str]:
         found = re.search(r"""(?:from |require\()(['"])(\.[^'"]*)""", user.source.content.decode(errors="replace"))

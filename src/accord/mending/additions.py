@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 
 from accord.mending.alignment import Pair, align
+from accord.mending.imports import in_order
 from accord.mending.independence import must_be_last, require_independent
 from accord.mending.languages import Listing, Role
 from accord.mending.outline import Part
-from accord.mending.traits import has_fixed_place, heading_level, is_import, is_one_of_a_kind, is_step
+from accord.mending.traits import follows_blank_line, has_fixed_place, heading_level, is_one_of_a_kind, is_step
 from accord.mending.versions import ConflictError, Versions
 
 _LAST = 8
@@ -83,23 +84,11 @@ def _ordered(ours: Sequence[Part], theirs: Sequence[Part], listing: Listing | No
     if listing is None:
         raise ConflictError("both sides added to something that is not a list")
     require_independent(ours, theirs, listing)
-    if _are_sorted_imports(ours) and _are_sorted_imports(theirs):
-        return sorted(both, key=lambda versions: _spelling(versions.part))
+    if imports := in_order(ours, theirs):
+        by_part = {id(versions.part): versions for versions in both}
+        return [by_part[id(part)] for part in imports]
     ranks = [*_ranks(ours, listing), *_ranks(theirs, listing)]
     return [versions for _, versions in sorted(zip(ranks, both, strict=True), key=lambda ranked: ranked[0])]
-
-
-def _are_sorted_imports(run: Sequence[Part]) -> bool:
-    """Formatters insist on the order within a group of imports, so it is kept where both sides kept it."""
-    if not all(map(is_import, run)) or any(map(_follows_blank_line, run[1:])):
-        return False
-    group = [part for part in (run[0].neighbour(-1), *run, run[-1].neighbour(1)) if part and is_import(part)]
-    return len(group) > len(run) and all(_spelling(one) <= _spelling(other) for one, other in pairwise(group))
-
-
-def _spelling(part: Part) -> tuple[bool, bytes]:
-    """Python's `import` goes before its `from`."""
-    return part.text.startswith(b"from "), part.text.lower()
 
 
 def _ranks(run: Sequence[Part], listing: Listing) -> Iterator[tuple[int, ...]]:
@@ -126,8 +115,4 @@ def _rank(part: Part, listing: Listing) -> int:
 def _prose_rank(line: Part) -> tuple[int, ...]:
     """What continues the text above goes first, then new paragraphs, then new sections from the least up."""
     level = heading_level(line)
-    return (level > 0, -level, _follows_blank_line(line), -len(line.indentation))
-
-
-def _follows_blank_line(part: Part) -> bool:
-    return part.gap.count(b"\n") > 1
+    return (level > 0, -level, follows_blank_line(line), -len(line.indentation))

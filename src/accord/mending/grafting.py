@@ -19,7 +19,7 @@ def graft(base: Part, edited: Part, replacements: Sequence[Part]) -> tuple[Part,
         if len(copies) > 1:
             break
         for host, copy in copies:
-            text = new.text.replace(b"\n" + _margin(new), b"\n" + _margin(copy))
+            text = new.text.replace(b"\n" + new.margin, b"\n" + copy.margin)
             return host, host.source[host.start : copy.start] + text + host.source[copy.end : host.end]
     return None
 
@@ -34,8 +34,3 @@ def _narrowing(old: Part, new: Part) -> Iterator[tuple[Part, Part]]:
         if len(changed) != 1:
             return
         old, new = changed[0]
-
-
-def _margin(part: Part) -> bytes:
-    line = part.line_so_far
-    return line[: len(line) - len(line.lstrip())]

@@ -1,9 +1,12 @@
 """What mending knows of each language, as data about the kinds of node in its grammar."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from enum import Enum, auto
 from typing import NamedTuple
+
+from accord.mending import collation
+from accord.mending.collation import Collation
 
 
 class Role(Enum):
@@ -48,6 +51,12 @@ class Language(NamedTuple):
     scratch_names: frozenset[bytes] = frozenset()
     # Statements that import.
     imports: frozenset[str] = _kinds()
+    # The orders that formatters keep imports in, the likeliest first.
+    collations: tuple[Collation, ...] = (collation.by_letter,)
+    # Formatters put a blank line between two imports that this tells apart.
+    import_section: Callable[[bytes], int] = lambda _text: 0
+    # Where formatters spread a list over lines, if a comma after its last element has them leave it so at any width.
+    line_length: int | None = None
     # Calls that a title names, if they take one and then a function: `it("adds", () => {})`.
     titled: frozenset[str] = _kinds()
     # Statements that mean the same wherever they stand.
@@ -126,6 +135,9 @@ PYTHON = Language(
     },
     scratch_names=frozenset({b"_"}),
     imports=_kinds("import_statement import_from_statement"),
+    collations=(collation.isort, collation.by_letter, collation.by_code),
+    import_section=collation.python_section,
+    line_length=88,
     declarations=_kinds(
         "docstring function_definition class_definition import_statement import_from_statement future_import_statement"
     ),
@@ -145,7 +157,7 @@ _SCRIPT_DEFINITIONS = (
 )
 SCRIPT = Language(
     listings={
-        **_each("program statement_block switch_case switch_default", _statements(import_statement=-1)),
+        **_each("program statement_block switch_case switch_default", _statements(directive=-2, import_statement=-1)),
         **_each("class_body interface_body object_type", _MEMBERS),
         **_each("named_imports export_clause", _IMPORTS),
         **_each("jsx_opening_element jsx_self_closing_element", Listing("attributes")),
@@ -175,6 +187,7 @@ SCRIPT = Language(
         "pair": ["key"],
     },
     imports=_kinds("import_statement"),
+    collations=(collation.by_path, collation.by_letter),
     titled=_kinds("call_expression"),
     declarations=_kinds(f"{_SCRIPT_DEFINITIONS} import_statement export_statement"),
     exits=_kinds("return_statement throw_statement break_statement continue_statement"),
@@ -214,6 +227,8 @@ GO = Language(
     overloaded_by={"method_declaration": ["receiver"]},
     scratch_names=frozenset({b"_", b"err", b"ok", b"init"}),
     imports=_kinds("import_declaration"),
+    collations=(collation.goimports, collation.by_path),
+    import_section=collation.go_section,
     exits=_kinds("return_statement break_statement continue_statement goto_statement fallthrough_statement"),
     joinable=_kinds("import_declaration import_spec_list"),
     formulas=_kinds("binary_expression"),
@@ -245,6 +260,7 @@ JAVA = Language(
     },
     overloaded_by=_by("parameters", "method_declaration constructor_declaration"),
     imports=_kinds("import_declaration"),
+    collations=(collation.by_code, collation.by_letter),
     exits=_kinds("return_statement throw_statement break_statement continue_statement yield_statement"),
     falls_through=_kinds("switch_block_statement_group"),
     catch_alls=(b"default:", b"default ->"),
@@ -283,6 +299,7 @@ RUST = Language(
     overloaded_by={"impl_item": ["trait", "type"]},
     scratch_names=frozenset({b"_", b"self"}),
     imports=_kinds("use_declaration"),
+    collations=(collation.rustfmt_2021, collation.rustfmt_2024, collation.by_letter),
     declarations=_kinds(f"{_RUST_ITEMS} use_declaration"),
     exits=_kinds("return_expression break_expression continue_expression"),
     catch_alls=(b"_ =>",),

@@ -1,10 +1,14 @@
 """Write merged children out, with the white space and separators that the two sides gave them."""
 
+import re
 from itertools import pairwise
 from typing import NamedTuple
 
 from accord.mending.outline import Part
+from accord.mending.traits import is_import
 from accord.mending.versions import Versions, prefer_changed
+
+_AFTER_A_LAST_LIST = re.compile(rb"( -> [^#]*)?:( \.\.\.)?|,?")
 
 
 class Placed(NamedTuple):
@@ -19,8 +23,40 @@ def write_children(parent: Versions, children: list[Placed]) -> bytes:
     restacked = _restacked_gap(parent)
     gaps = [_gap(before.versions, after.versions, restacked) for before, after in pairwise(children)]
     separators = _separators(parent, [child.versions for child in children], gaps)
+    if stacked := _stacked_if_too_long(parent, children, gaps, separators):
+        gaps, separators[-2] = stacked, b","
     pieces = zip([b"", *gaps], children, separators, strict=False)
     return b"".join(gap + child.text + separator + child.remark for gap, child, separator in pieces)
+
+
+def _stacked_if_too_long(
+    parent: Versions, children: list[Placed], gaps: list[bytes], separators: list[bytes]
+) -> list[bytes] | None:
+    """Gaps that give each element a line, if the two sides' additions together have outgrown the one line."""
+    part, elements = parent.part, children[1:-1]
+    if not (part.language.line_length and len(elements) > 1 and children[0].text in b"([{" and _ends_its_line(part)):
+        return None
+    row = b"".join(gap + each.text + mark for gap, each, mark in zip(gaps, elements, separators[1:], strict=False))
+    if b"\n" in row.lstrip() or any(each.remark or each.versions.part.is_comment for each in children):
+        return None
+    line = row.lstrip(b"\r\n") if b"\n" in row else part.line_so_far + b"(%b)" % row + _rest_of_line(part)
+    longest = max(len(each) for side in filter(None, parent) for each in side.source.splitlines())
+    if len(line) <= max(part.language.line_length, longest):
+        return None
+    return [_newline(part) + part.margin + (b"\t" if b"\t" in part.margin else b"    ")] * len(elements) + [
+        _newline(part) + part.margin
+    ]
+
+
+def _ends_its_line(part: Part) -> bool:
+    """Whether it is the list that a formatter would split: the last on its line, and inside no other there."""
+    opened, closed = (sum(map(part.line_so_far.count, marks)) for marks in (b"([{", b")]}"))
+    return opened == closed and bool(_AFTER_A_LAST_LIST.fullmatch(_rest_of_line(part)))
+
+
+def _rest_of_line(part: Part) -> bytes:
+    end = part.source.find(b"\n", part.end)
+    return part.source[part.end : end if end >= 0 else None].rstrip()
 
 
 def _separators(parent: Versions, children: list[Versions], gaps: list[bytes]) -> list[bytes]:
@@ -74,7 +110,10 @@ def _gap(before: Versions, after: Versions, restacked: bytes) -> bytes:
     gap = next((each for each in (ours, theirs) if each is not None), None)
     if gap is None:
         gap = _new_gap(before.part, after.part)
-    return restacked if restacked and b"\n" not in gap and after.part.is_element and before.part.is_element else gap
+    if not restacked or b"\n" in gap or not after.part.is_element:
+        return gap
+    opens_a_stack = any(b"\n" in first.gap for each in before if each and (first := each.neighbour(1)))
+    return restacked if before.part.is_element or opens_a_stack else gap
 
 
 def _new_gap(before: Part, after: Part) -> bytes:
@@ -88,9 +127,23 @@ def _new_gap(before: Part, after: Part) -> bytes:
     starts_line = b"\n" in after.gap or (after.index == 0 and after.kind != "opening")
     if not starts_line and not before.remark and not before.is_comment:
         return gaps[0] if gaps else b" "
-    # The wider gap is the one that set a group apart from its neighbour, and these two are within the group.
-    breaks = min((gap.count(b"\n") for gap in gaps), default=1)
-    return _newline(after) * max(breaks, 1) + after.indentation
+    return _newline(after) * max(_line_breaks(before, after, gaps), 1) + after.indentation
+
+
+def _line_breaks(before: Part, after: Part, gaps: list[bytes]) -> int:
+    """As many as a side put between two such parts. `gaps` are those that each had on that edge, on its own side."""
+    following, preceding = before.neighbour(1), after.neighbour(-1)
+    alike = [after.gap] if preceding and _sort(preceding) == _sort(before) else []
+    alike += [following.gap] if following and _sort(following) == _sort(after) else []
+    if not alike and is_import(before) and is_import(after):
+        return 1 + (_sort(before) != _sort(after))
+    # The wider gap sets a group apart from its neighbour, and two parts of one sort are within the group.
+    choose = min if alike or _sort(before) == _sort(after) or before.is_comment else max
+    return choose((gap.count(b"\n") for gap in alike or gaps), default=1)
+
+
+def _sort(part: Part) -> str | int:
+    return part.language.import_section(part.text) if is_import(part) else part.kind
 
 
 def _is_content(part: Part) -> bool:

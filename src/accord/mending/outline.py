@@ -31,6 +31,7 @@ _END_OF_LINE_COMMENT = re.compile(rb"[ \t]*(?!/\*)[^\s](?:[^\r\n]*\S)?|[ \t]*/\*
 _PROSE_LINE = re.compile(rb"\S(?:[^\r\n]*\S)?(?:[ \t]*\r?\n(?:={3,}|-{3,}|~{3,}|\^{3,})(?=\s|\Z))?")
 _VERBATIM_LINE = re.compile(rb"[^\n]*\n|[^\n]+")
 _FENCES = re.compile(rb"""(?s)([rRuU]?\"\"\"|[rRuU]?'''|/\*+)(.*)(\"\"\"|'''|\*/)""")
+_DIRECTIVE = re.compile(rb"""["']use [\w :]+["'];?""")  # Such as "use client", which counts only if it comes first.
 _WORD = re.compile(rb"[\w\x80-\xff]+")
 _LAYOUT = b" \t\r\n,"
 
@@ -105,6 +106,11 @@ class Part:
         return re.sub(rb"\S", b" ", self.line_so_far)
 
     @property
+    def margin(self) -> bytes:
+        """The white space that its line starts with."""
+        return self.line_so_far.removesuffix(self.line_so_far.lstrip())
+
+    @property
     def line_so_far(self) -> bytes:
         return self.source[self.source.rfind(b"\n", 0, self.start) + 1 : self.start].removeprefix(BOM_UTF8)
 
@@ -155,8 +161,7 @@ def read_outline(source: bytes, path: str) -> Part:
         raise UnreadableError(f"larger than {MAX_BYTES} bytes")
     start = _matched_end(_CONTENT, source, 0, len(source))
     end = max(start, len(source.rstrip()))
-    if grammar := grammar_for(path):
-        language = BY_GRAMMAR[grammar.name]
+    if (grammar := grammar_for(path)) and (language := BY_GRAMMAR.get(grammar.name)):
         try:
             root = grammar.parse(source + b"\n").root_node  # Some grammars need the last line to end.
         except RecursionError as error:
@@ -233,6 +238,8 @@ def _part(parent: Part, nodes: list[Node]) -> Part:
         kind = "tokens"
     elif kind == "expression_statement" and _FENCES.fullmatch(text) and last.children[0].type == "string":
         kind = "docstring"
+    elif kind == "expression_statement" and _DIRECTIVE.fullmatch(text):
+        kind = "directive"
     return parent.child(kind, start, end, nodes)
 
 

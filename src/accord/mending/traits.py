@@ -23,8 +23,16 @@ def is_token(part: Part) -> bool:
 
 
 def is_import(part: Part) -> bool:
+    """Whether it is a statement that imports, or one of the names in one."""
     listing = part.parent.listing if part.parent else None
-    return part.kind in part.language.imports or (part.is_element and listing is not None and listing.noun == "imports")
+    if not part.is_element or not listing or listing.noun != "imports":
+        return part.kind in part.language.imports
+    following = part.neighbour(1)
+    return not (following and following.kind == "'import'")  # Python's module stands in one list with its names.
+
+
+def follows_blank_line(part: Part) -> bool:
+    return part.gap.count(b"\n") > 1
 
 
 def is_step(part: Part) -> bool:
