@@ -69,3 +69,10 @@ def test_a_deletion_is_put_down_to_the_side_that_made_it(scene):
     [collision] = scene({"a.txt": LINES}, {"a.txt": Append("more")}, {"a.txt": None}).compare().collisions
 
     assert collision.explanation == "theirs deleted a.txt, and ours changed it."
+
+
+def test_an_underline_in_a_conflict_is_not_taken_for_its_marker(scene):
+    base = {"billing.py": "def charge(): ...", "notes.py": "import billing\n\nx = 0"}
+    user = {"notes.py": ("x = 0", 'x = """\nLong title\n==========\n"""\nbilling.charge()')}
+    comparison = scene(base, user, {"billing.py": ("charge", "pay"), "notes.py": ("x = 0", "x = 1")}).compare()
+    assert sorted(summary(comparison)) == ["broken_reference HIGH charge", "merge_conflict HIGH notes.py"]

@@ -43,6 +43,26 @@ def test_a_near_miss_is_silent(scene, cell):
     assert summary(scene(cell.base, cell.change, cell.near_miss).compare()) == []
 
 
+@each_cell
+def test_it_is_found_with_windows_line_endings(scene, cell):
+    def converted(files):
+        return {path: text.replace("\n", "\r\n").encode() for path, text in files.items()}
+
+    base = edited({}, cell.base)
+    sides = (dict.fromkeys(base) | converted(edited(base, edits)) for edits in (cell.change, cell.use))
+    assert summary(scene(converted(base), *sides).compare()) == [cell.expected]
+
+
+def test_a_package_with_no_version_is_found_with_windows_line_endings(scene):
+    sides = scene({"requirements.txt": b"rich\r\nidna\r\n"}, {"requirements.txt": b"idna\r\n"}, {"a.py": "import rich"})
+    assert summary(sides.compare()) == ["contract_drift HIGH rich"]
+
+
+def test_a_key_that_is_only_dots_is_no_key(scene):
+    footprint, _ = scene({}, {"a.js": 'show(t("..."))'}, {}).footprints()
+    assert {touch.kind for touch in footprint.touches} <= {"file", "symbol"}
+
+
 def test_a_finding_names_the_new_name_and_both_lines(scene):
     rename = {"db/migrations/002.sql": "-- Shorter.\nALTER TABLE users RENAME COLUMN email TO mail;"}
     (found,) = scene(SQL, rename, READS_EMAIL).compare().collisions
@@ -87,6 +107,30 @@ def test_a_dropped_package_that_the_lock_file_keeps_is_medium(scene):
     assert summary(comparison) == ["contract_drift MEDIUM ms"]
 
 
+@pytest.mark.parametrize(
+    ("package", "module", "elsewhere"),
+    [("PyYAML", "yaml", {"api/uv.lock": 'name = "pyyaml"'}), ("rich", "rich", {"api/setup.py": 'setup(["rich"])'})],
+)
+def test_a_dropped_distribution_that_is_named_elsewhere_is_medium(scene, package, module, elsewhere):
+    base = {"api/requirements.txt": f"{package}\nidna"} | elsewhere
+    comparison = scene(base, {"api/requirements.txt": "idna"}, {"api/a.py": f"import {module}"}).compare()
+    assert summary(comparison) == [f"contract_drift MEDIUM {module}"]
+
+
+@pytest.mark.parametrize(
+    ("change", "expected"),
+    [
+        ("ADD age int NOT NULL", ["contract_drift HIGH users.age"]),
+        ("ADD age int CHECK (age IS NOT NULL OR id > 0)", []),
+        ("ADD age int NOT NULL; ALTER TABLE users ALTER age SET DEFAULT 0", []),
+        ("ADD age int NOT NULL, ALTER COLUMN age DROP NOT NULL", []),
+    ],
+)
+def test_an_insert_must_give_only_a_column_that_ends_up_required(scene, change, expected):
+    insert = {"add.sql": "INSERT INTO users (email) VALUES ('a');"}
+    assert summary(scene(SQL, {"db/migrations/002.sql": f"ALTER TABLE users {change};"}, insert).compare()) == expected
+
+
 def test_a_dropped_backport_is_not_missed(scene):
     base = {"requirements.txt": "dataclasses==0.8\nrich"}
     assert summary(scene(base, {"requirements.txt": "rich"}, {"a.py": "import dataclasses"}).compare()) == []
@@ -102,6 +146,23 @@ def test_lines_of_env_files_are_never_shown(scene):
     comparison = scene(ENV, RENAME_VARIABLE, {"a.py": 'os.environ["DB_URL"]'}).compare()
     assert comparison.collisions
     assert "hunter2" not in repr(comparison)
+
+
+def test_a_password_in_the_address_of_a_package_is_never_shown(scene):
+    base = {"requirements.txt": "a\nb\nc"}
+    ours = {"requirements.txt": ("a\n", "own @ git+https://me:hunter2@example.com/own\na\n")}
+    comparison = scene(base, ours, {"requirements.txt": ("c\n", "c\nown==1\n")}).compare()
+    assert summary(comparison) == ["duplicate_definition HIGH own"]
+    assert "hunter2" not in repr(comparison)
+
+
+@pytest.mark.parametrize(
+    ("path", "line", "is_shown"),
+    [("config.yml", "password: {}", False), ("a.py", "API_KEY = '{}'", False), ("a.py", "token = {}()", True)],
+)
+def test_a_secret_setting_is_not_shown_in_a_conflict(scene, path, line, is_shown):
+    base, ours, theirs = ({path: line.format(value)} for value in ("old", "hunter2", "other"))
+    assert ("hunter2" in repr(scene(base, ours, theirs).compare())) is is_shown
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,12 @@
 """Put one cause, and the uses that it breaks, into words."""
 
 import posixpath
+from collections import defaultdict
 from typing import Any, NamedTuple
 
 from accord.analysis.changes.edits import Edit
 from accord.analysis.facts import CONSTRUCTOR, WHOLE_MODULE, WILDCARD, Kind
+from accord.analysis.places import place
 from accord.analysis.results import Collision, Location, Severity
 from accord.analysis.suspects import BrokenUse
 from accord.analysis.view import View
@@ -29,9 +31,7 @@ def describe(view: View, cause: Edit, uses: list[tuple[BrokenUse, Severity]]) ->
     worst, severity = uses[0]
     user, changer = view.survey.side.name, view.other.side.name
     account = _account(view, cause, worst)
-    source = view.other.project.source(account.path)
-    text = source.excerpt(account.line) if source else ""
-    places = _use_locations(user, [use for use, _ in uses])
+    places = _use_locations(view, [use for use, _ in uses])
     return Collision(
         kind=worst.problem.kind,
         severity=severity,
@@ -40,7 +40,7 @@ def describe(view: View, cause: Edit, uses: list[tuple[BrokenUse, Severity]]) ->
         path=cause.path,
         explanation=f"{changer} {account.deed}. New code in {user} {worst.problem.complaint}.",
         suggestion=f"In {user}, {account.remedy}; or keep the old form working in {changer}.",
-        locations=[Location(changer, account.path, account.line, "change", text, account.note), *_capped(places)],
+        locations=[place(view.other, account.path, account.line, account.note), *_capped(places)],
         evidence={"changed_by": changer, "used_by": user, "uses": len(places), **account.evidence},
     )
 
@@ -137,22 +137,18 @@ def _loss(cause: Edit, label: str) -> tuple[str, str]:
     return f"dropped the {what} of {label} from {cause.path}", f"import {label} from where it is defined"
 
 
-def _use_locations(side: str, uses: list[BrokenUse]) -> list[Location]:
+def _use_locations(view: View, uses: list[BrokenUse]) -> list[Location]:
     places: dict[tuple[str, int], Location] = {}
     for use in uses:
         path, line = use.file.path, use.file.source.line_at(use.at)
-        places.setdefault(
-            (path, line), Location(side, path, line, "use", use.file.source.excerpt(line), use.problem.complaint)
-        )
+        places.setdefault((path, line), place(view.survey, path, line, use.problem.complaint, "use"))
     return list(places.values())
 
 
 def _capped(places: list[Location]) -> list[Location]:
     """The first use in every file comes before the second in any."""
-    counts: dict[str, int] = {}
-    ranked = []
-    for place in places:
-        counts[place.path] = counts.get(place.path, 0) + 1
-        ranked.append((counts[place.path], place))
-    chosen = [place for rank, place in sorted(ranked, key=lambda pair: pair[0]) if rank <= _MAX_USES_IN_A_FILE]
-    return sorted(chosen[:MAX_USES], key=lambda place: (place.path, place.line))
+    by_file: dict[str, list[Location]] = defaultdict(list)
+    for each in places:
+        by_file[each.path].append(each)
+    in_turn = [uses[turn] for turn in range(_MAX_USES_IN_A_FILE) for uses in by_file.values() if turn < len(uses)]
+    return sorted(in_turn[:MAX_USES], key=lambda each: (each.path, each.line))

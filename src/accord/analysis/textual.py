@@ -2,6 +2,7 @@
 
 from accord.analysis.changes.survey import Survey
 from accord.analysis.markers import conflict_lines, take_half
+from accord.analysis.places import place_in
 from accord.analysis.results import Collision, Location, Severity
 from accord.analysis.source import Alignment, Source
 from accord.git.merge import Conflict
@@ -52,7 +53,7 @@ def _suggestion(path: str) -> str:
         return "Whoever lands second should regenerate it after rebasing."
     if is_changelog(path):
         return "Whoever lands second should keep both entries."
-    return "Agree on who goes first. The other should then rebase and settle the conflict."
+    return "Whoever lands second should rebase, and settle the conflict."
 
 
 def _location(conflict: Conflict, path: str, survey: Survey, half: int, merged: Source | None) -> Location:
@@ -67,7 +68,7 @@ def _location(conflict: Conflict, path: str, survey: Survey, half: int, merged: 
     else:
         before = survey.base.source(survey.base_path_of(own_path))
         line = _first_difference(before, source) if before else 1
-    return Location(name, own_path, line, "change", source.excerpt(line), "changed here")
+    return place_in(source, name, own_path, line, "changed here")  # Its own text, even if that is half-written.
 
 
 def _own_path(conflict: Conflict, path: str, survey: Survey) -> str:

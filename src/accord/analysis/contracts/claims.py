@@ -8,9 +8,9 @@ from accord.analysis.contracts.catalog import Catalog, history_of
 from accord.analysis.contracts.data import DATA, parts
 from accord.analysis.contracts.document import Document
 from accord.analysis.contracts.formats.settings import env_file_variables
-from accord.analysis.contracts.places import place
 from accord.analysis.contracts.readers import FAILURES
 from accord.analysis.contracts.terms import Definition, Family, Names
+from accord.analysis.places import place
 from accord.analysis.resolution.project import Project
 from accord.analysis.results import Collision, Severity
 from accord.analysis.view import View

@@ -31,7 +31,7 @@ class Document:
     def __init__(self, path: str, source: Source, changed: Sequence[int] | None = None) -> None:
         self.path = path
         self.source = source
-        self.text = source.content.decode("utf-8-sig", errors="replace")
+        self.text = source.content.decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
         self.passed_over: list[int] = []  # The lines of statements that a reader could not make out.
         self._changed = changed
 

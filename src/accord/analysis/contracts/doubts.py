@@ -5,6 +5,7 @@ import re
 
 from accord.analysis.changes.survey import Survey
 from accord.analysis.contracts.document import CODE
+from accord.analysis.contracts.formats.packages import names_of
 from accord.analysis.contracts.resolving import Proof
 from accord.analysis.contracts.terms import HOLE, Definition, Family
 from accord.analysis.view import View
@@ -43,6 +44,7 @@ def _is_still_written(survey: Survey, lost: Definition) -> bool:
 def _is_still_installed(view: View, lost: Definition) -> bool:
     """Another package may bring it in, and these two ecosystems let code import it then."""
     beside = (path for folder in {"", posixpath.dirname(lost.path)} for path in view.merged.files_in(folder))
-    lists = (path for path in beside if is_lock_file(path) or path in _OTHER_MANIFESTS)
-    entry = re.compile(rf"(?i)[\"'/ ]{re.escape(lost.label)}[\"'@<>=~\s]")
+    lists = (path for path in beside if is_lock_file(path) or posixpath.basename(path) in _OTHER_MANIFESTS)
+    names = "|".join(map(re.escape, names_of(lost.label)))
+    entry = re.compile(rf"(?i)[\"'/ ]({names})[\"'@<>=~\s]")
     return any(entry.search(view.merged.text(path)) for path in lists)

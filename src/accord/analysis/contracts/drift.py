@@ -9,9 +9,9 @@ from msgspec.structs import replace
 
 from accord.analysis.contracts.catalog import Catalog
 from accord.analysis.contracts.doubts import may_survive
-from accord.analysis.contracts.places import place
 from accord.analysis.contracts.resolving import Proof, left_out, resolve
 from accord.analysis.contracts.terms import Definition, Family, Use
+from accord.analysis.places import place
 from accord.analysis.report import MAX_USES
 from accord.analysis.results import Collision, Location, Severity
 from accord.analysis.view import View

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from accord.analysis.contracts.migrations import Migration, files_in_order, heads, linked_migrations, number_of
-from accord.analysis.contracts.places import place
+from accord.analysis.places import place
 from accord.analysis.results import Collision, Severity
 from accord.analysis.view import View
 

@@ -23,6 +23,8 @@ _BOILERPLATE = re.compile(
     r"(?i)(__\w+__|equals|hashCode|toString|String|fmt|clone|from|new|default|main|(up|down)(grade)?)$"
 )
 _LOGIC = re.compile(r"(if|for|while|match|switch|try|binary|boolean|conditional|ternary|comparison)_|.*comprehension")
+_BINDS = re.compile(r"assignment$|declarat|for_|range_clause|_function$|^lambda$|^as_pattern$")
+_BOUND_FIELDS = ("parameters", "parameter", "receiver", "left", "name", "pattern", "alias")
 _UNSPOKEN = re.compile(r".*comment|type|type_annotation|string_(start|end)|[,;:(){}\"']")
 
 
@@ -102,14 +104,9 @@ def _nodes(root: Node) -> Iterator[Node]:
 def _bound_names(function: Node) -> Iterator[bytes | None]:
     """Its parameters and local variables."""
     for node in _nodes(function):
-        binds = re.search(r"assignment$|declarat|for_|range_clause|_function$|^lambda$|^as_pattern$", node.type)
-        for field in (
-            ("parameters", "parameter", "receiver", "left", "name", "pattern", "alias")
-            if binds or node == function
-            else ()
-        ):
-            for target in node.children_by_field_name(field):
-                yield from (each.text for each in _nodes(target) if each.type == "identifier")
+        if node == function or _BINDS.search(node.type):
+            targets = (target for field in _BOUND_FIELDS for target in node.children_by_field_name(field))
+            yield from (each.text for target in targets for each in _nodes(target) if each.type == "identifier")
 
 
 def _is_member(node: Node) -> bool:

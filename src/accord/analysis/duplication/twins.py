@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from accord.analysis.changes.survey import Survey
-from accord.analysis.contracts.places import place
 from accord.analysis.duplication.shapes import Shape
+from accord.analysis.places import place
 from accord.analysis.report import MAX_USES
 from accord.analysis.results import Collision, Location, Severity
 from accord.analysis.view import View

@@ -7,6 +7,7 @@ from itertools import combinations, product
 from accord.analysis.changes.edits import Edit
 from accord.analysis.expressions import Record
 from accord.analysis.facts import WILDCARD, Kind, Trait
+from accord.analysis.places import place
 from accord.analysis.resolution.project import File, Project
 from accord.analysis.resolution.resolver import Resolver
 from accord.analysis.resolution.values import Symbol
@@ -36,8 +37,8 @@ def _definitions(ours: View, theirs: View) -> Iterator[Collision]:
 def _keys(merged: File, *sides: tuple[View, str]) -> Iterator[Collision]:
     severity = Severity.HIGH if merged.language.is_checked(merged.path) else Severity.MEDIUM
     for key, pair in _repeated_keys(merged):
-        places = [place for view, path in sides for at in pair if (place := _own_line(view, path, merged, at))]
-        if len({place.side for place in places}) == len(sides):
+        places = [found for view, path in sides for at in pair if (found := _own_line(view, path, merged, at))]
+        if len({each.side for each in places}) == len(sides):
             yield _describe(severity, "add the key", key.strip("\"'`"), merged.path, places)
 
 
@@ -53,8 +54,8 @@ def _additions(view: View) -> dict[tuple[str, str], list[Edit]]:
     additions = defaultdict(list)
     for edit in view.survey.edits:
         if edit.operation in ("add", "reshape") and edit.name != WILDCARD:
-            place = view.merged_path(edit.path) if edit.namespace is None else edit.namespace
-            additions[place, edit.name].append(edit)
+            namespace = view.merged_path(edit.path) if edit.namespace is None else edit.namespace
+            additions[namespace, edit.name].append(edit)
     return additions
 
 
@@ -64,8 +65,8 @@ def _arrivals(view: View, edits: list[Edit]) -> Iterator[tuple[Symbol, Location]
         merged = view.merged.file(view.merged_path(path))
         for scope in merged.facts.scopes if merged else ():
             for definition in scope.definitions.get(edits[0].name, ()):
-                if merged and (place := _own_line(view, path, merged, definition.at)):
-                    yield Symbol(merged, definition), place
+                if merged and (found := _own_line(view, path, merged, definition.at)):
+                    yield Symbol(merged, definition), found
 
 
 def _own_line(view: View, path: str, merged: File, at: int) -> Location | None:
@@ -75,11 +76,7 @@ def _own_line(view: View, path: str, merged: File, at: int) -> Location | None:
     if not own or (counterpart and view.align(merged.source, counterpart).line(line)):
         return None
     own_line = view.align(merged.source, own).line(line)
-    return (
-        Location(view.survey.side.name, path, own_line, "change", own.excerpt(own_line), "added here")
-        if own_line
-        else None
-    )
+    return place(view.survey, path, own_line, "added here") if own_line else None
 
 
 def _share_a_namespace(project: Project, one: Symbol, other: Symbol) -> bool:

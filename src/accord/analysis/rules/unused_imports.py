@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from accord.analysis.expressions import Name
 from accord.analysis.facts import WILDCARD, Kind
 from accord.analysis.languages import language_for
+from accord.analysis.places import place
 from accord.analysis.resolution.project import File
-from accord.analysis.results import Collision, Location, Severity
+from accord.analysis.results import Collision, Severity
 from accord.analysis.view import View
 
 
@@ -23,7 +24,7 @@ def _in_file(view: View, path: str) -> Iterator[Collision]:
     files = (view.survey.project.file(path), view.other.project.file(view.other_path(path)))
     for name in sorted(unused):
         places = [
-            Location(survey.side.name, file.path, line, "use", file.source.excerpt(line), "the other side removes this")
+            place(survey, file.path, line, "the other side removes this", "use")
             for survey, file in zip((view.survey, view.other), files, strict=True)
             if file and (line := _uses(file).get(name))
         ]

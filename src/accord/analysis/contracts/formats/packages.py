@@ -23,9 +23,15 @@ _MODULES = {
 }
 
 
+def names_of(module: str) -> list[str]:
+    """What a lock file may call the package that is imported by this name."""
+    return [module, *(name for name, imported in _MODULES.items() if imported == module)]
+
+
 def _package(document: Document, ecosystem: str, name: str, version: str, line: int, group: str = "") -> Definition:
     slot = f"{document.path} {group} {fold(name)} {version.partition(';')[2]}"
-    return Definition(Family.PACKAGE, (ecosystem, *name.split("/")), line, version.replace(" ", ""), slot)
+    version = re.sub(r" |(?<=://)[^/]*@", "", version)  # It may be an address, with a password.
+    return Definition(Family.PACKAGE, (ecosystem, *name.split("/")), line, version, slot)
 
 
 def _distribution(document: Document, name: str, version: str, line: int, group: str = "") -> Definition:
@@ -55,7 +61,7 @@ def _package_json(document: Document) -> Iterator[Definition]:
 
 
 def _go_mod(document: Document) -> Iterator[Definition]:
-    for match, line in document.find(r"^(?:require)?[ \t]+([\w.~/-]+) (v\S+)[ \t\r]*(?://.*)?$"):
+    for match, line in document.find(r"^(?:require)?[ \t]+([\w.~/-]+) (v\S+)[ \t]*(?://.*)?$"):
         yield _package(document, "go", match[1], match[2], line)
 
 
@@ -93,6 +99,6 @@ DEFINERS = [
 USERS = [
     _importer(PYTHON, "python", r"^[ \t]*(?:from|import) (\w+)", sys.stdlib_module_names),
     _importer(SCRIPT, "npm", r"\b(?:from |import[ (]|require\()[\"']([\w@][^\"'\n]*)[\"']", _NODE_MODULES),
-    _importer(r"\.go$", "go", r"^(?:import)?[ \t]+(?:[\w.]+ )?\"([\w-]+\.[\w.-]+/[^\"\s]+)\"\r?$"),
+    _importer(r"\.go$", "go", r"^(?:import)?[ \t]+(?:[\w.]+ )?\"([\w-]+\.[\w.-]+/[^\"\s]+)\"$"),
     _importer(r"\.rs$", "cargo", r"(?<![\w:])(?:extern crate |(?=\w+::))([a-z]\w*)"),
 ]

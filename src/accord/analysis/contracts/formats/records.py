@@ -12,9 +12,8 @@ def _reader(paths: str, pattern: str) -> Reader[Use]:
     def read(document: Document) -> Iterator[Use]:
         found = document.find_in_code(pattern) if document.is_code else document.find(pattern)
         for match, line in found:
-            for model in dict.fromkeys(
-                (match[1], match[1].removesuffix("s"))
-            ):  # A relation may be named in the plural.
+            # A relation may be named in the plural.
+            for model in dict.fromkeys((match[1], match[1].removesuffix("s"))):
                 yield Use(Family.MODEL, (fold(model), match[2]), line, is_sure=False)
 
     return Reader(paths, read)

@@ -10,7 +10,7 @@ from accord.analysis.contracts.formats.routes import VERBS
 from accord.analysis.contracts.literals import Call, calls, items, pairs, string_around, string_of
 from accord.analysis.contracts.terms import ANY, HOLE, Family, Names, Use
 
-_REQUEST = rf"\b((?i:{VERBS})|del|fetch|axios|request|NewRequest|NewRequestWithContext)(?:<[^()\n]*>)?\("
+_REQUEST = rf"\b((?i:{VERBS})|del|fetch|axios|request|NewRequest|NewRequestWithContext)(?:<[^()\n]{{,200}}>)?\("
 _CLIENT = r"(?i)^(await )?(fetch|axios)|(requests|httpx|http|client|session|api|\bky|httptest|request\(.*\))\s*\.\w+$"
 _SERVER = r"(app|server|routes?|[rR]outer|mux|\br)\.\w+$"
 _OWN_HOST = r"https?://(localhost|127\.0\.0\.1|testserver|test|\{\})(:[\d{}]+)?(?=/)"

@@ -11,7 +11,7 @@ from accord.analysis.contracts.terms import ANY, HOLE, Definition, Family, Names
 
 VERBS = "get|post|put|patch|delete|head|options"
 
-_PARAMETER = r"\(\?P?<\w+>[^)]*\)|\([^)]*\)|\{[^/]*\}|<[^>]*>|\[[^/]*\]|(?<![^/]):\w+\??"
+_PARAMETER = r"\([^)]{,200}\)|\{[^/]{,200}\}|<[^>]{,200}>|\[[^/]{,200}\]|(?<![^/]):\w+\??"
 _NEXT_HANDLER = rf"^export\s+(?:(?:async\s+)?function|const)\s+({VERBS.upper()})\b|\bas ({VERBS.upper()})\b"
 _SERVER = r"(?:app|server|routes?|\w*[rR]outer|fastify)"
 

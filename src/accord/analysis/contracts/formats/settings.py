@@ -90,7 +90,8 @@ def _key_reads(document: Document) -> Iterator[Use]:
     by_call = rf"(?:{_HOLDER}\.[gG]et\w*|\.getProperty|\bt)\(\s*({_QUOTED})"
     for pattern in (by_index, by_call):
         for match, line in document.find_in_code(pattern):
-            yield Use(Family.SETTING, tuple(re.findall(r"[\w-]+", match[1])), line, is_sure=False)
+            if names := tuple(re.findall(r"[\w-]+", match[1])):
+                yield Use(Family.SETTING, names, line, is_sure=False)
 
 
 def _injected_values(document: Document) -> Iterator[Use]:

@@ -20,7 +20,7 @@ from accord.analysis.contracts.document import (
 )
 from accord.analysis.contracts.formats import tables
 from accord.analysis.contracts.literals import string_around, string_of
-from accord.analysis.contracts.terms import ANY, Definition, Family, Use
+from accord.analysis.contracts.terms import ANY, Definition, Family, Names, Use
 
 _FORWARD_FILE = r"^(?!.*([./_]down\.sql|(^|/)U\d[^/]*__[^/]*)$).*\.sql$"
 _MIGRATION_CODE = rf"(?i)(migrat|schema|alembic).*{CODE}"
@@ -32,6 +32,7 @@ _IF = r"(?:if\s+(?:not\s+)?exists\s+)?"
 _NO_COLUMN = r"(?!(?:constraint|primary|foreign|unique|check|index|exclude|like|fulltext)\b|key\s+\S*\s*\()"
 _CREATE = rf"(?i)create\s+(?:unlogged\s+)?table\s+{_IF}{_NAME}\s*\("
 _ALTER = rf"(?i)alter\s+table\s+{_IF}(?:only\s+)?{_NAME}\s+"
+_RELAXATION = rf"(?i)\balter\s+(?:column\s+)?{_NAME}\s+(?:set\s+default|drop\s+not\s+null|add\s+generated)"
 _INDEX = rf"(?is)create\s+(?:unique\s+)?index\s[^(]*?\bon\s+{_NAME}[^(]*\("
 _QUERY = r"(?i)(select|insert|update|delete|with)\s"
 _STARTS = r"\b(?:SELECT|select|INSERT|insert|UPDATE|update|DELETE|delete|ALTER|alter|CREATE|create|DROP|drop)\s"
@@ -80,13 +81,25 @@ def _split(script: Statement) -> Iterator[Statement]:
 
 def _definitions(document: Document) -> Iterator[Definition]:
     is_dump = re.search(r"(^|/)(schema|structure)\.sql$", document.path)
-    for statement in _statements(document):
+    statements = list(_statements(document))
+    relaxed = {names for statement in statements for names in _made_optional(statement.text)}
+    for statement in statements:
         if not document.is_code and re.match(_CREATE, statement.text) and _is_left_open(statement.text):
             raise UnreadableError(f"it does not parse, from line {statement.line}")
         may_repeat = re.search(r"(?i)\bif\s+not\s+exists\b", statement.text)
         for step in _steps(statement):
             if not (is_dump and step.is_dropped):
-                yield replace(step, is_step=not is_dump, slot="" if may_repeat or is_dump else step.slot)
+                slot, is_required = (
+                    "" if may_repeat or is_dump else step.slot,
+                    step.is_required and step.names not in relaxed,
+                )
+                yield replace(step, is_step=not is_dump, slot=slot, is_required=is_required)
+
+
+def _made_optional(text: str) -> Iterator[Names]:
+    """The columns that a statement gives a default, or lets be null."""
+    if table := re.match(_ALTER, text):
+        yield from ((table[1].lower(), column[1].lower()) for column in re.finditer(_RELAXATION, text))
 
 
 def _is_left_open(text: str) -> bool:
@@ -109,7 +122,7 @@ def _steps(statement: Statement) -> Iterator[Definition]:
 def _column(table: str, text: str, line: int) -> Iterator[Definition]:
     if match := re.match(rf"(?i){_NO_COLUMN}{_NAME}", text):
         is_filled = re.search(r"(?i)default|serial|generated|identity|increment|primary", text[match.end() :])
-        is_required = bool(re.search(r"(?i)not\s+null", text)) and not is_filled
+        is_required = bool(re.search(r"(?i)(?<!\bis )not\s+null", text)) and not is_filled
         yield tables.created((table, match[1]), line, is_required=is_required)
 
 
@@ -133,7 +146,7 @@ def _uses(document: Document) -> Iterator[Use]:
                 yield tables.used(names, statement.line_at(offset), is_sure=statement.is_sure)
 
 
-def _built_on(text: str) -> Iterator[tuple[tuple[str, ...], int]]:
+def _built_on(text: str) -> Iterator[tuple[Names, int]]:
     """What a statement of a migration needs an earlier one to have made."""
     if match := re.match(_INDEX, text):
         columns = ((re.match(_NAME, item), offset) for item, offset in split_at_commas(text, match.end()))

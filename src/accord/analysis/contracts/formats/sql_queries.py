@@ -2,6 +2,7 @@
 
 import logging
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
@@ -16,6 +17,7 @@ from accord.analysis.contracts.terms import Use
 
 _DIALECTS = ("postgres", "mysql")
 _MAX_LENGTH = 20_000
+_MAX_OWNERS = 64  # Of a bare column. Each is a use of its own.
 _PARAMETER = r"\{\{[^{}]*\}\}|\$?\{\w*\}|%\(\w+\)s|%[sdv]|\$\d+|\?\d*|(?<![:\w])[:@]\w+"
 _FILLER = "_filler_"
 _QUERIES = (exp.Select, exp.Update, exp.Delete, exp.Insert)
@@ -42,11 +44,13 @@ def _uses(query: exp.Expr) -> Iterator[Use]:
     sources = [each for each in query.find_all(exp.Table) if each.name and each.name not in derived]
     aliases = {each.alias for each in query.find_all(exp.Alias)}
     yield from (tables.used((each.name,), _line(each.this)) for each in sources)
+    owners_by_place = _owners(sources)
     for column in query.find_all(exp.Column):
         if column.is_star or (not column.table and column.name in aliases):
             continue
-        owners = _owners(column, sources)
+        owners = sorted(owners_by_place[column.table or id(column.find_ancestor(*_QUERIES))])
         is_sure = len(owners) == 1 and bool(column.table or not derived)
+        owners = owners if len(owners) <= _MAX_OWNERS else []
         yield from (tables.used((owner, column.name), _line(column.this), is_sure=is_sure) for owner in owners)
     if isinstance(query, exp.Insert) and isinstance(query.this, exp.Schema):
         table, columns = query.this.this.name, query.this.expressions
@@ -55,11 +59,13 @@ def _uses(query: exp.Expr) -> Iterator[Use]:
             yield replace(tables.used((table,), 1), given=given)
 
 
-def _owners(column: exp.Column, sources: list[exp.Table]) -> list[str]:
-    if column.table:
-        return sorted({each.name for each in sources if each.alias_or_name == column.table})
-    query = column.find_ancestor(*_QUERIES)
-    return sorted({each.name for each in sources if each.find_ancestor(*_QUERIES) is query})
+def _owners(sources: list[exp.Table]) -> dict[str | int, set[str]]:
+    """The tables that a column may be in: by the name before its dot, and by the id of the query that it stands in."""
+    owners: dict[str | int, set[str]] = defaultdict(set)
+    for table in sources:
+        owners[table.alias_or_name].add(table.name)
+        owners[id(table.find_ancestor(*_QUERIES))].add(table.name)
+    return owners
 
 
 def _line(name: exp.Expr) -> int:
