@@ -1,9 +1,10 @@
 #!/usr/bin/env python3
-"""Set up this clone in `.venv`, then run the demo, the tests or the linters.
+"""Set up this clone in `.venv`, then run the demo, the tests or the linters, or write docs/reference.md.
 
 python3 dev.py demo
 python3 dev.py test [PYTEST OPTIONS]
 python3 dev.py lint
+python3 dev.py docs
 """
 
 import subprocess
@@ -18,6 +19,7 @@ TASKS = {
     "demo": [["accord", "demo"]],
     "test": [["pytest", "--quiet", "--numprocesses=auto"]],
     "lint": [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]],
+    "docs": [["python", "-m", "accord.interfaces.reference", "docs/reference.md"]],
 }
 
 

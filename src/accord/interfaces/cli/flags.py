@@ -28,7 +28,7 @@ class SharedFlag(NamedTuple):
 
 SHARED_FLAGS = (
     SharedFlag("-C", "DIR", "Run as if started in DIR."),
-    SharedFlag("--db", "STORE", "Use this store. Default: ACCORD_DB, then the repository's."),
+    SharedFlag("--db", "FILE|URL", "Use this store. Default: ACCORD_DB, then the repository's."),
     SharedFlag("--agent", "AGENT", "Act as this agent."),
     SharedFlag("--json", "", "Print one JSON object."),
 )

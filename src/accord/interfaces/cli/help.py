@@ -18,7 +18,7 @@ def overview(*, in_full: bool) -> str:
     names = ((topic, ", ".join(groups)) for topic, groups in list(TOPICS.items())[1:])
     return _page(
         ["Warn coding agents of collisions in one Git repository, and land only verified trees."],
-        ["usage: accord [-C DIR] [--db STORE] [--json] COMMAND"],
+        ["usage: accord [-C DIR] [--db FILE|URL] [--json] COMMAND"],
         *(sections if in_full else [sections[0], _section("More commands", names)]),
         ["Next: accord COMMAND --help, accord help --all, or accord demo to see it at work."],
     )
