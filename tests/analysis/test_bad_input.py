@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from accord.analysis.changes.delta import find_delta
 from accord.analysis.languages import language_for
-from accord.analysis.languages.reader import syntax_errors
+from accord.analysis.nodes import syntax_errors
 from accord.analysis.source import Source
 from accord.syntax import grammar_for
 

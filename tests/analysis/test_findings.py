@@ -11,6 +11,12 @@ def places(collision):
     return [(place.side, place.path, place.line, place.role, place.text) for place in collision.locations]
 
 
+def test_overloads_that_only_describe_a_function_change_nothing(scene):
+    base = {"a.py": "from typing import overload\n\ndef edit(text: Text | None): ..."}
+    described = {"a.py": ("def edit", "@overload\ndef edit(text: Text): ...\n@overload\ndef edit(): ...\ndef edit")}
+    assert scene(base, described, {"b.py": "from a import edit\n\nedit('a')"}).compare().collisions == []
+
+
 def test_a_rename_names_both_lines_and_the_new_name(scene):
     [collision] = scene(BASE, RENAME, CALL).compare().collisions
 

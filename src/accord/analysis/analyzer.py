@@ -38,7 +38,7 @@ class Analyzer:
     def footprint(self, base: str, side: Side) -> Footprint:
         """What a side has changed since the commit `base`."""
         key = self._key("footprint", self._objects.tree_of(base), self._objects.tree_of(side.commit))
-        footprint = self._cache.remember(key, Footprint, lambda: self._survey(base, side).footprint())
+        footprint = self._cache.remember(key, Footprint, lambda: self.survey(base, side).footprint())
         return replace(footprint, skipped=[replace(each, side=side.name) for each in footprint.skipped])
 
     def compare(self, base: str, ours: Side, theirs: Side) -> Comparison:
@@ -48,7 +48,8 @@ class Analyzer:
         key = self._key("verdict", *trees, first.name, second.name, self._merger.attributes_from)
         return self._cache.remember(key, Comparison, lambda: self._compare(base, first, second))
 
-    def _survey(self, base: str, side: Side) -> "Survey":
+    def survey(self, base: str, side: Side) -> "Survey":
+        """The same in full, which is never cached."""
         from accord.analysis.changes.survey import Survey
         from accord.analysis.resolution.project import Library
 
@@ -59,7 +60,7 @@ class Analyzer:
         from accord.analysis.comparison import compare
 
         merge = self._merger.merge(ours.commit, theirs.commit)
-        return compare(self._survey(base, ours), self._survey(base, theirs), merge, self._progress)
+        return compare(self.survey(base, ours), self.survey(base, theirs), merge, self._progress)
 
     def _key(self, what: str, *parts: str) -> str:
         identity = repr((__version__, VERSION, self._ignore_paths, parts))

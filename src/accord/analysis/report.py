@@ -115,9 +115,7 @@ def _succession(cause: Edit, successor: Edit) -> _Account:
 
 
 def _removal(view: View, cause: Edit, label: str) -> _Account:
-    path = view.other.path_of(cause.path)
-    before, after = view.other.base.source(cause.path), view.other.project.source(path)
-    line = view.align(before, after).nearest_line(cause.line) if before and after else 1
+    path, line = view.other.path_of(cause.path), view.line_of_removal(cause.path, cause.line)
     deed, remedy = _loss(cause, label)
     evidence = {
         "change": "drop_import" if cause.kind is Kind.IMPORT else "remove",

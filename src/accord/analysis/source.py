@@ -1,6 +1,7 @@
 """The text of one file: its lines, and how they line up with those of another version."""
 
 from bisect import bisect_right
+from collections.abc import Sequence
 from difflib import SequenceMatcher
 from functools import cached_property
 from itertools import accumulate
@@ -67,13 +68,13 @@ def _text_start(source: Source, line: int) -> int:
 
 def _common_runs(old: list[bytes], new: list[bytes]) -> list[tuple[int, int, int]]:
     """(Start in old, start in new, length), from 0. The ends are matched first, which leaves difflib little to do."""
-    head = _common_length(old, new)
-    tail = _common_length(old[head:][::-1], new[head:][::-1])
+    head = common_length(old, new)
+    tail = common_length(old[head:][::-1], new[head:][::-1])
     middle = SequenceMatcher(None, old[head : len(old) - tail], new[head : len(new) - tail]).get_matching_blocks()
     runs = [(head + a, head + b, length) for a, b, length in middle if length]
     return [(0, 0, head), *runs, (len(old) - tail, len(new) - tail, tail)]
 
 
-def _common_length(old: list[bytes], new: list[bytes]) -> int:
+def common_length(old: Sequence[object], new: Sequence[object]) -> int:
     differences = (index for index, (a, b) in enumerate(zip(old, new, strict=False)) if a != b)
     return next(differences, min(len(old), len(new)))

@@ -26,6 +26,11 @@ class View:
         pairs = ((file, self.other.files.get(self.other_path(path))) for path, file in self.survey.files.items())
         return [ours.change.path for ours, theirs in pairs if theirs and ours.is_code and theirs.is_code]
 
+    def line_of_removal(self, base_path: str, line: int) -> int:
+        """Where the other side's file is left without that line of the base."""
+        before, after = self.other.base.source(base_path), self.other.project.source(self.other.path_of(base_path))
+        return max(self.align(before, after).nearest_line(line), 1) if before and after else 1
+
     def align(self, old: Source, new: Source) -> Alignment:
         if (old, new) not in self._alignments:
             self._alignments[old, new] = Alignment(old, new)

@@ -2,13 +2,12 @@
 
 import re
 from codecs import BOM_UTF8
-from collections.abc import Iterator
-from itertools import takewhile
-from operator import eq
 
 from tree_sitter import Node
 
 from accord.analysis.languages.language import words
+from accord.analysis.nodes import ancestors, parts
+from accord.analysis.source import common_length
 from accord.carrying.draft import Draft
 from accord.mending.languages import BY_GRAMMAR
 
@@ -23,7 +22,8 @@ _PREAMBLE = re.compile(r"comment|package_|hash_bang|inner_attribute")
 
 class ImportedName:
     def __init__(self, root: Node, offset: int) -> None:
-        path = list(_upwards(root.descendant_for_byte_range(offset, offset + 1)))
+        name = root.descendant_for_byte_range(offset, offset + 1) or root
+        path = [name, *ancestors(name)]
         self.statement = next((node for node in path if node.type in _STATEMENTS), root)
         inside = path[: path.index(self.statement)]
         self._levels = [(node, items) for node in inside if node in (items := _items(node.parent))]
@@ -98,7 +98,7 @@ def _add_first(draft: Draft, root: Node, statement: bytes) -> None:
 
 
 def _most_alike(imports: list[Node], statement: bytes) -> list[Node]:
-    likeness = [len(list(takewhile(bool, map(eq, _text(node), statement)))) for node in imports]
+    likeness = [common_length(_text(node), statement) for node in imports]
     return [node for node, each in zip(imports, likeness, strict=True) if each == max(likeness)]
 
 
@@ -138,7 +138,7 @@ def _items(node: Node | None) -> list[Node]:
     if not node or node.type not in _LISTS:
         return []
     origin = node.child_by_field_name("module_name") or node.child_by_field_name("source")
-    return [child for child in node.named_children if child != origin and not child.is_extra]
+    return [child for child in parts(node) if child != origin]
 
 
 def _is_import(node: Node) -> bool:
@@ -166,12 +166,6 @@ def _end_of_line(draft: Draft, node: Node) -> int:
 def _replace(node: Node, span: tuple[int, int], text: bytes) -> bytes:
     whole = _text(node)
     return whole[: span[0] - node.start_byte] + text + whole[span[1] - node.start_byte :]
-
-
-def _upwards(node: Node | None) -> Iterator[Node]:
-    while node:
-        yield node
-        node = node.parent
 
 
 def _text(node: Node) -> bytes:

@@ -14,7 +14,7 @@ from accord.analysis.changes.units import unchanged_units
 from accord.analysis.changes.uses import NewUse, find_new_uses
 from accord.analysis.expressions import Site
 from accord.analysis.languages.language import Language
-from accord.analysis.languages.reader import syntax_errors
+from accord.analysis.nodes import syntax_errors
 from accord.analysis.resolution.project import File
 from accord.analysis.source import Source
 from accord.syntax import Grammar

@@ -12,6 +12,7 @@ from msgspec import Struct
 
 from accord.analysis.languages.language import Language
 from accord.analysis.resolution.project import Project
+from accord.graphs import reachable
 
 # For `git grep`: the heading of a type, an import or export with `as`, and one name assigned to another.
 _RELATING_LINE = (
@@ -32,13 +33,8 @@ class Relatives(Struct):
 
     def of(self, names: Iterable[str], with_heirs: bool) -> frozenset[str]:
         """These names, and all that lead to them."""
-        found, pending = set(names), list(names)
-        while pending:
-            name = pending.pop()
-            fresh = {*self.aliases.get(name, ()), *(self.heirs.get(name, ()) if with_heirs else ())} - found
-            found |= fresh
-            pending += fresh
-        return frozenset(found)
+        heirs = self.heirs if with_heirs else {}
+        return frozenset(reachable(names, lambda name: (*self.aliases.get(name, ()), *heirs.get(name, ()))))
 
 
 def find_relatives(project: Project, language: Language) -> Relatives:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from accord.analysis.contracts.catalog import Catalog, history_of
-from accord.analysis.contracts.data import DATA, parts
+from accord.analysis.contracts.data import DATA, entries_by_document
 from accord.analysis.contracts.document import Document
 from accord.analysis.contracts.formats.settings import env_file_variables
 from accord.analysis.contracts.readers import FAILURES
@@ -92,7 +92,7 @@ def _keys(project: Project, path: str) -> dict[tuple[int, Names], list[Definitio
             )
         return keys
     try:
-        for index, part in enumerate(parts(document)):
+        for index, part in enumerate(entries_by_document(document)):
             for names, value, line in part:
                 keys[index, names].append(Definition(Family.SETTING, names, line, value, path=path))
     except FAILURES:  # Templates and test data often do not parse, and then have no keys to repeat.

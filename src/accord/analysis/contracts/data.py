@@ -7,10 +7,9 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from accord.analysis.contracts.document import Document, UnreadableError, line_of, text_of
-from accord.analysis.contracts.literals import items
+from accord.analysis.contracts.document import Document, UnreadableError
 from accord.analysis.contracts.terms import Names
-from accord.analysis.languages.reader import syntax_errors
+from accord.analysis.nodes import line_of, parts, syntax_errors, text_of
 
 DATA = r"\.(json|ya?ml|toml)$"
 
@@ -31,10 +30,10 @@ class Entry(NamedTuple):
 
 
 def entries(document: Document) -> list[Entry]:
-    return [entry for part in parts(document) for entry in part]
+    return [entry for each in entries_by_document(document) for entry in each]
 
 
-def parts(document: Document) -> list[list[Entry]]:
+def entries_by_document(document: Document) -> list[list[Entry]]:
     """The entries of each document in the file, of which YAML can have several."""
     root = document.root
     # A stray comma is how the JSON grammar sees the trailing ones that many tools allow.
@@ -42,13 +41,13 @@ def parts(document: Document) -> list[list[Entry]]:
         raise UnreadableError(f"it does not parse, from line {line_of(errors[0])}")
     if document.path.endswith(".toml"):
         return [list(_tables(root))]
-    return [list(_inside(_unwrapped(each), ())) for each in items(root)]
+    return [list(_inside(_unwrapped(each), ())) for each in parts(root)]
 
 
 def _tables(root: Node) -> Iterator[Entry]:
     yield from _members(root, ())
     arrays: Counter[Names] = Counter()
-    for table in (each for each in items(root) if each.type in _MAPS):
+    for table in (each for each in parts(root) if each.type in _MAPS):
         written = _key(table.named_children[0])
         arrays[written] += table.type == "table_array_element"
         names: Names = ()
@@ -66,21 +65,21 @@ def _entry(node: Node, names: Names, line: int) -> Iterator[Entry]:
 
 def _inside(node: Node, names: Names) -> Iterator[Entry]:
     if node.type in _LISTS:
-        for place, item in enumerate(items(node)):
+        for place, item in enumerate(parts(node)):
             yield from _entry(item, (*names, f"[{place}]"), line_of(item))
     elif node.type in _MAPS:
         yield from _members(node, names)
 
 
 def _members(node: Node, names: Names) -> Iterator[Entry]:
-    for pair in (each for each in items(node) if each.type in _PAIRS):
-        if halves := items(pair):
+    for pair in (each for each in parts(node) if each.type in _PAIRS):
+        if halves := parts(pair):
             value = halves[-1] if len(halves) > 1 else pair.children[-1]
             yield from _entry(value, names + _key(halves[0]), line_of(pair))
 
 
 def _unwrapped(node: Node) -> Node:
-    while node.type in _WRAPPERS and (inner := items(node)):
+    while node.type in _WRAPPERS and (inner := parts(node)):
         node = inner[-1]
     return node
 

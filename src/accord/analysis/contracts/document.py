@@ -10,6 +10,7 @@ from typing import Generic, NamedTuple, TypeVar
 from tree_sitter import Node
 
 from accord.analysis.contracts.terms import Family
+from accord.analysis.nodes import line_of
 from accord.analysis.source import Source
 from accord.syntax import grammar_for
 
@@ -104,17 +105,3 @@ class Reader(NamedTuple, Generic[T]):
 
     def takes(self, document: Document) -> bool:
         return self.takes_path(document.path) and (not self.words or any(word in document.text for word in self.words))
-
-
-def line_of(node: Node) -> int:
-    return node.start_point.row + 1
-
-
-def text_of(node: Node | None) -> str:
-    return (node.text or b"").decode(errors="replace") if node else ""
-
-
-def ancestors(node: Node) -> Iterator[Node]:
-    while node.parent:
-        node = node.parent
-        yield node

@@ -112,8 +112,7 @@ def _removal(view: View, cause: Definition) -> tuple[str, str, Location]:
     if successor := other.contracts.successor_of(cause):
         changed = place(other, successor.path, successor.line, "changed here")
         return f"replaced {what} with `{successor.label}`, in {path}", f"use `{successor.label}`", changed
-    before, after = other.base.source(cause.path), other.project.source(path)
-    line = view.align(before, after).nearest_line(cause.line) if before and after else 1
-    changed = place(other, path, cause.line if cause.is_dropped else max(line, 1), "removed here")
+    line = cause.line if cause.is_dropped else view.line_of_removal(cause.path, cause.line)
+    changed = place(other, path, line, "removed here")
     where = "" if cause.family is Family.FILE else f", in {path}"
     return f"removed {what}{where}", f"stop relying on `{cause.label}`", changed

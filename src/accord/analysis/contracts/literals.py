@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from accord.analysis.contracts.document import STATEMENT_LINES, Document, UnreadableError, ancestors, line_of, text_of
+from accord.analysis.contracts.document import STATEMENT_LINES, Document, UnreadableError
 from accord.analysis.contracts.terms import HOLE, Names
+from accord.analysis.nodes import ancestors, line_of, parts, text_of
 
 _ARGUMENT_LISTS = ("argument_list", "arguments", "annotation_argument_list", "literal_value")
 _PAIRS = ("keyword_argument", "pair", "element_value_pair", "keyed_element")
@@ -48,17 +49,13 @@ def calls(document: Document, pattern: str) -> Iterator[Call]:
     for match, _ in document.find(pattern, STATEMENT_LINES):
         listed = document.node_at(match.end() - 1).parent
         if listed and listed.parent and listed.type in _ARGUMENT_LISTS and document.is_changed(listed):
-            yield Call(match, listed.parent, [each for each in items(listed) if each.type not in _PAIRS], pairs(listed))
-
-
-def items(node: Node | None) -> list[Node]:
-    return [each for each in node.named_children if not each.is_extra] if node else []
+            yield Call(match, listed.parent, [each for each in parts(listed) if each.type not in _PAIRS], pairs(listed))
 
 
 def pairs(node: Node | None) -> dict[str, Node]:
     """The values of an object literal, or the keyword arguments of a call, by name."""
     found = {}
-    for each in items(node):
+    for each in parts(node):
         if each.type in _PAIRS:
             found[text_of(each.named_children[0]).strip("\"'")] = each.named_children[-1]
         elif each.type == "shorthand_property_identifier":
@@ -68,7 +65,7 @@ def pairs(node: Node | None) -> dict[str, Node]:
 
 def strings_in(node: Node | None) -> list[tuple[str, int]]:
     """A string, or those in a list, each with its line."""
-    candidates = [node] if node and node.type in _STRINGS else items(node)
+    candidates = [node] if node and node.type in _STRINGS else parts(node)
     return [(text, line_of(each)) for each in candidates if (text := string_of(each)) is not None]
 
 
@@ -78,7 +75,7 @@ def string_of(node: Node | None) -> str | None:
         return None
     if _FORMAT_CALL.search(text_of(function := node.child_by_field_name("function"))):
         assert function
-        template = function.child_by_field_name("object") or next(iter(items(node.named_children[-1])), None)
+        template = function.child_by_field_name("object") or next(iter(parts(node.named_children[-1])), None)
         return _with_holes(string_of(template))
     operands = list(islice(_operands(node), _MAX_OPERANDS))
     if not any(each.type in _STRINGS for each in operands):
@@ -109,11 +106,11 @@ def _operands(node: Node) -> Iterator[Node]:
     while pending:
         node = pending.pop()
         if node.type in _SUMS:
-            pending += reversed(items(node))
+            pending += reversed(parts(node))
         else:
             yield node
 
 
 def _content(string: Node) -> str:
-    parts = (each for each in string.named_children if each.type not in ("string_start", "string_end"))
-    return "".join(HOLE if each.type in _HOLES else text_of(each) for each in parts)
+    pieces = (each for each in string.named_children if each.type not in ("string_start", "string_end"))
+    return "".join(HOLE if each.type in _HOLES else text_of(each) for each in pieces)

@@ -23,6 +23,7 @@ from accord.analysis.expressions import (
     Subtype,
 )
 from accord.analysis.facts import Definition, Facts, Kind, Layer, Parameter, Scope, Trait
+from accord.analysis.nodes import child_of_type, field, first_part, parts, syntax_errors
 from accord.syntax import Grammar
 
 _DISCARDING_STATEMENTS = ("expression_statement", "defer_statement", "go_statement")
@@ -40,54 +41,8 @@ def reads(*node_types: str) -> Callable[[Handler], Handler]:
     return mark
 
 
-def field(node: Node | None, name: str) -> Node | None:
-    return node.child_by_field_name(name) if node else None
-
-
-def parts(node: Node | None) -> list[Node]:
-    """The named children, without comments."""
-    return [child for child in node.named_children if not child.is_extra] if node else []
-
-
-def first_part(node: Node | None) -> Node | None:
-    return next(iter(parts(node)), None)
-
-
-def child_of_type(node: Node | None, *types: str) -> Node | None:
-    return next((child for child in node.children if child.type in types), None) if node else None
-
-
-def flattened(node: Node) -> list[Node]:
-    """The operands of a chain such as `a | b | c`, which is a tree as deep as it is long."""
-    operands, pending = [], [node]
-    while pending:
-        if (current := pending.pop()).type == node.type:
-            pending += reversed(parts(current))
-        else:
-            operands.append(current)
-    return operands
-
-
-def descendants(node: Node | None) -> Iterator[Node]:
-    pending = [node] if node else []
-    while pending:
-        yield (current := pending.pop())
-        pending.extend(current.named_children)
-
-
 def traits_that_hold(conditions: dict[Trait, bool]) -> frozenset[Trait]:
     return frozenset(trait for trait, holds in conditions.items() if holds)
-
-
-def syntax_errors(root: Node) -> list[Node]:
-    errors, pending = [], [root]
-    while pending:
-        node = pending.pop()
-        if node.is_error or node.is_missing:
-            errors.append(node)
-        elif node.has_error:
-            pending += reversed(node.children)
-    return errors
 
 
 def _count_type_parameters(listed: Node | None) -> tuple[int, int]:

@@ -29,7 +29,10 @@ class Slot:
 
 
 def called(use: Use[Call]) -> Functions | None:
-    return callees(use.resolver, use.resolver.inference.callee(use.file, use.site))
+    """Python's `@overload`s only describe the function that follows them, which is the one that runs."""
+    functions = callees(use.resolver, use.resolver.inference.callee(use.file, use.site))
+    running = [each for each in functions.symbols if "overload" not in each.definition.decorators] if functions else []
+    return Functions(tuple(running), functions.receiver) if functions and running else functions
 
 
 def chosen_overload(use: Use[Call]) -> Symbol | None:

@@ -82,9 +82,8 @@ def check(own: Use[Subtype], merged: Use[Subtype]) -> Iterator[Break]:
     yield from _unimplemented(before, after)
     old_members = {(member.definition.name, *_written_types(member)): member for member in before.type.members()}
     for member in after.type.members():
-        if member.definition.name != CONSTRUCTOR and (
-            old := old_members.get((member.definition.name, *_written_types(member)))
-        ):
+        old = old_members.get((member.definition.name, *_written_types(member)))
+        if old and member.definition.name != CONSTRUCTOR:
             yield from _check_override(before, old, after, member)
 
 

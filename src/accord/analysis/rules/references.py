@@ -82,9 +82,8 @@ def _is_static(symbol: Symbol) -> bool:
 
 def _reshaped_variant(before: tuple[Symbol, ...], after: tuple[Symbol, ...]) -> Iterator[Break]:
     for old, new in zip(before, after, strict=False):
-        if old.definition.kind is new.definition.kind is Kind.VARIANT and _form(old.definition) != _form(
-            new.definition
-        ):
+        are_variants = old.definition.kind is new.definition.kind is Kind.VARIANT
+        if are_variants and _form(old.definition) != _form(new.definition):
             yield mismatch(Severity.HIGH, new.label, f"still writes it as a {_form(old.definition)} variant", new, old)
 
 

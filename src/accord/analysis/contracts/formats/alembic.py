@@ -5,11 +5,12 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from accord.analysis.contracts.document import PYTHON, Document, Reader, ancestors, line_of, text_of
+from accord.analysis.contracts.document import PYTHON, Document, Reader
 from accord.analysis.contracts.formats import tables
 from accord.analysis.contracts.formats.sql import is_undoing
-from accord.analysis.contracts.literals import Call, calls, items, pairs, string_of, strings_in
+from accord.analysis.contracts.literals import Call, calls, pairs, string_of, strings_in
 from accord.analysis.contracts.terms import Definition, Family, Use
+from accord.analysis.nodes import ancestors, line_of, parts, text_of
 
 
 def _operations(document: Document) -> Iterator[tuple[str, str, list[Node], Call]]:
@@ -50,10 +51,10 @@ def _definitions(document: Document) -> Iterator[Definition]:
 
 def _column(table: str, node: Node) -> Iterator[Definition]:
     listed = node.child_by_field_name("arguments")
-    if text_of(node.child_by_field_name("function")).endswith("Column") and items(listed):
+    if text_of(node.child_by_field_name("function")).endswith("Column") and parts(listed):
         keywords = pairs(listed)
         is_required = text_of(keywords.get("nullable")) == "False" and "server_default" not in keywords
-        if name := string_of(items(listed)[0]):
+        if name := string_of(parts(listed)[0]):
             yield tables.created((table, name), line_of(node), is_required=is_required and name != "id")
 
 

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from accord.analysis.contracts.blocks import braced_statements
-from accord.analysis.contracts.document import SCRIPT, Document, Reader, line_of
+from accord.analysis.contracts.document import SCRIPT, Document, Reader
 from accord.analysis.contracts.formats import tables
-from accord.analysis.contracts.literals import calls, items, pairs
+from accord.analysis.contracts.literals import calls, pairs
 from accord.analysis.contracts.terms import Definition, Family, Names, Use
+from accord.analysis.nodes import line_of, parts
 
 _QUERY = r"\.(\w+)\s*\.(?:find(?:Many|First|Unique)\w*|(?:create|update|delete)(?:Many)?|upsert|count|aggregate)\("
 _CLAUSES = ("where", "select", "include", "data", "orderBy", "create", "update", "AND", "OR", "NOT", "some", "every")
@@ -45,7 +46,7 @@ def _uses(document: Document) -> Iterator[Use]:
 
 
 def _fields(owner: Names, node: Node) -> Iterator[Use]:
-    for item in items(node) if node.type == "array" else ():
+    for item in parts(node) if node.type == "array" else ():
         yield from _fields(owner, item)
     for name, value in pairs(node).items() if node.type == "object" else ():
         if name not in _CLAUSES:

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 
 from accord.analysis.contracts.blocks import braced_statements
-from accord.analysis.contracts.document import PYTHON, Document, Reader, line_of, text_of
+from accord.analysis.contracts.document import PYTHON, Document, Reader
 from accord.analysis.contracts.literals import calls
 from accord.analysis.contracts.terms import ANY, Definition, Family, Use
+from accord.analysis.nodes import line_of, text_of
 
 _FIELD = r"(?:(required|optional|repeated)\s+)?(?:(map\s*<[^>]*>|[\w.]+)\s+)?(\w+)\s*=\s*(\d+)"
 

@@ -6,10 +6,11 @@ from pathlib import PurePosixPath
 
 from tree_sitter import Node
 
-from accord.analysis.contracts.document import PYTHON, STATEMENT_LINES, Document, Reader, ancestors, line_of, text_of
+from accord.analysis.contracts.document import PYTHON, STATEMENT_LINES, Document, Reader
 from accord.analysis.contracts.formats import tables
-from accord.analysis.contracts.literals import Call, calls, items, pairs, string_of, strings_in
+from accord.analysis.contracts.literals import Call, calls, pairs, string_of, strings_in
 from accord.analysis.contracts.terms import ANY, HOLE, Definition, Family, Use
+from accord.analysis.nodes import ancestors, line_of, parts, text_of
 
 _RELATION = r"ForeignKey|OneToOneField|ManyToManyField|relationship"
 _FIELD = rf"(\w*Field|\w*ForeignKey|GenericRelation|Column|mapped_column|{_RELATION})$"
@@ -27,7 +28,7 @@ def _definitions(document: Document) -> Iterator[Definition]:
         if not node or node.type != "class_definition":
             continue
         model, members = match[1], _assignments(node)
-        bases = [text_of(each).rpartition(".")[2] for each in items(node.child_by_field_name("superclasses"))]
+        bases = [text_of(each).rpartition(".")[2] for each in parts(node.child_by_field_name("superclasses"))]
         if any(re.search("Form|Serializer|Admin|BaseModel|FilterSet|View|Exception|Error", base) for base in bases):
             continue
         table = _table(document.path, model, node)
@@ -38,7 +39,7 @@ def _definitions(document: Document) -> Iterator[Definition]:
 
 
 def _assignments(class_node: Node) -> dict[str, Node]:
-    statements = (each.named_children[0] for each in items(class_node.child_by_field_name("body")) if items(each))
+    statements = (each.named_children[0] for each in parts(class_node.child_by_field_name("body")) if parts(each))
     halves = ((each.child_by_field_name("left"), each.child_by_field_name("right")) for each in statements)
     return {text_of(left): right for left, right in halves if right}
 
@@ -56,7 +57,7 @@ def _field(model: str, table: str | None, name: str, value: Node) -> Iterator[De
     maker, listed = text_of(value.child_by_field_name("function")), value.child_by_field_name("arguments")
     if not re.search(_FIELD, maker):
         return
-    first, keywords = next(iter(items(listed)), None), pairs(listed)
+    first, keywords = next(iter(parts(listed)), None), pairs(listed)
     is_relation = bool(re.search(_RELATION, maker))
     target = text_of(keywords.get("to", first)).strip("\"'").rpartition(".")[2] if is_relation else ""
     yield Definition(Family.MODEL, (model, name), line_of(value), model if target == "self" else target)

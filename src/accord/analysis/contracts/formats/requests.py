@@ -5,10 +5,11 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from accord.analysis.contracts.document import CODE, PYTHON, Document, Reader, line_of, text_of
+from accord.analysis.contracts.document import CODE, PYTHON, Document, Reader
 from accord.analysis.contracts.formats.routes import VERBS
-from accord.analysis.contracts.literals import Call, calls, items, pairs, string_around, string_of
+from accord.analysis.contracts.literals import Call, calls, pairs, string_around, string_of
 from accord.analysis.contracts.terms import ANY, HOLE, Family, Names, Use
+from accord.analysis.nodes import line_of, parts, text_of
 
 _REQUEST = rf"\b((?i:{VERBS})|del|fetch|axios|request|NewRequest|NewRequestWithContext)(?:<[^()\n]{{,200}}>)?\("
 _CLIENT = r"(?i)^(await )?(fetch|axios)|(requests|httpx|http|client|session|api|\bky|httptest|request\(.*\))\s*\.\w+$"
@@ -59,14 +60,14 @@ def _path(url: str | None) -> Names | None:
     if not re.fullmatch(_PATH, path):
         return None
     # What is appended to the last word is most often a query.
-    parts = re.sub(r"(?<=[a-z])\{\}$", "", path).split("/")
-    return tuple(HOLE if HOLE in part else part for part in parts if part)
+    steps = re.sub(r"(?<=[a-z])\{\}$", "", path).split("/")
+    return tuple(HOLE if HOLE in part else part for part in steps if part)
 
 
 def _body(call: Call) -> Node | None:
     if call.match[1] == "fetch":
         encoded = pairs(call.argument(1)).get("body")
-        return next(iter(items(encoded.child_by_field_name("arguments"))), None) if encoded else None
+        return next(iter(parts(encoded.child_by_field_name("arguments"))), None) if encoded else None
     return call.argument(1, "json")
 
 
@@ -77,7 +78,7 @@ def _payload(request: Use, body: Node | None) -> Iterator[Use]:
     fields = pairs(body)
     # Most servers ignore a field that they no longer know.
     yield from (Use(Family.PAYLOAD, (*request.names, name), line_of(fields[name]), False) for name in fields)
-    if len(fields) == len(items(body)):
+    if len(fields) == len(parts(body)):
         yield Use(Family.PAYLOAD, (*request.names, ""), request.line, request.is_sure, tuple(fields))
 
 

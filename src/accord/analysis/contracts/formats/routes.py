@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from accord.analysis.contracts.document import PYTHON, SCRIPT, Document, Reader, ancestors, text_of
-from accord.analysis.contracts.literals import Call, calls, items, string_of, strings_in
+from accord.analysis.contracts.document import PYTHON, SCRIPT, Document, Reader
+from accord.analysis.contracts.literals import Call, calls, string_of, strings_in
 from accord.analysis.contracts.terms import ANY, HOLE, Definition, Family, Names
+from accord.analysis.nodes import ancestors, parts, text_of
 
 VERBS = "get|post|put|patch|delete|head|options"
 
@@ -18,8 +19,8 @@ _SERVER = r"(?:app|server|routes?|\w*[rR]outer|fastify)"
 
 def segments(path: str) -> Names:
     """Every framework's way to write a parameter becomes `HOLE`."""
-    parts = re.sub(_PARAMETER, HOLE, path).strip("^$").removesuffix("/?").split("/")
-    return tuple(HOLE if HOLE in part or part == "*" else part for part in parts if part)
+    steps = re.sub(_PARAMETER, HOLE, path).strip("^$").removesuffix("/?").split("/")
+    return tuple(HOLE if HOLE in part or part == "*" else part for part in steps if part)
 
 
 def route(method: str, path: str, line: int, router: str = "") -> Definition:
@@ -133,7 +134,7 @@ def _following(document: Document, node: Node) -> str:
 
 def _enclosing_paths(node: Node) -> str:
     outer = (each for each in ancestors(node) if text_of(each.child_by_field_name("function")).endswith(".Route"))
-    paths = [string_of(argument) or "" for each in outer for argument in items(each.named_children[-1])[:1]]
+    paths = [string_of(argument) or "" for each in outer for argument in parts(each.named_children[-1])[:1]]
     return "".join(reversed(paths))
 
 

@@ -8,19 +8,11 @@ from msgspec.structs import replace
 from tree_sitter import Node
 
 from accord.analysis.contracts.blocks import blanked, split_at_commas
-from accord.analysis.contracts.document import (
-    CODE,
-    STATEMENT_LINES,
-    Document,
-    Reader,
-    UnreadableError,
-    ancestors,
-    line_of,
-    text_of,
-)
+from accord.analysis.contracts.document import CODE, STATEMENT_LINES, Document, Reader, UnreadableError
 from accord.analysis.contracts.formats import tables
 from accord.analysis.contracts.literals import string_around, string_of
 from accord.analysis.contracts.terms import ANY, Definition, Family, Names, Use
+from accord.analysis.nodes import ancestors, line_of, text_of
 
 _FORWARD_FILE = r"^(?!.*([./_]down\.sql|(^|/)U\d[^/]*__[^/]*)$).*\.sql$"
 _MIGRATION_CODE = rf"(?i)(migrat|schema|alembic).*{CODE}"

@@ -67,9 +67,9 @@ class Go(Language):
         if not (extended.file and extended.scope) or extended.scope.is_local or not extended.name:
             return
         for file in _search(resolver.project, extended.file.folder, extended.name, _HAS_METHODS):
-            for index, scope in enumerate(
-                file.facts.scopes if file.facts.package == extended.file.facts.package else ()
-            ):
+            if file.facts.package != extended.file.facts.package:
+                continue
+            for index, scope in enumerate(file.facts.scopes):
                 if scope.layer is Layer.EXTENSION and last_name(scope.subject) == extended.name:
                     yield file, index
 

@@ -10,7 +10,8 @@ from tree_sitter import Node
 from accord.analysis import expressions as ex
 from accord.analysis.expressions import Expr
 from accord.analysis.facts import REPEATABLE, WILDCARD, Definition, Facts, Kind, Layer, Parameter, Passing, Trait
-from accord.analysis.languages.reader import Reader, child_of_type, descendants, field, first_part, parts, reads
+from accord.analysis.languages.reader import Reader, reads
+from accord.analysis.nodes import child_of_type, descendants, field, first_part, parts
 
 PACKAGE_CLAUSE = "package "  # With its name, a module that exists while the files beside this one agree on it.
 

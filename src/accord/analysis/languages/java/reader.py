@@ -18,16 +18,8 @@ from accord.analysis.facts import (
     Passing,
     Trait,
 )
-from accord.analysis.languages.reader import (
-    Reader,
-    child_of_type,
-    descendants,
-    field,
-    first_part,
-    parts,
-    reads,
-    traits_that_hold,
-)
+from accord.analysis.languages.reader import Reader, reads, traits_that_hold
+from accord.analysis.nodes import child_of_type, descendants, field, first_part, parts
 
 _ACCESS = {"public": Access.PUBLIC, "protected": Access.PROTECTED, "private": Access.PRIVATE}
 _INTERFACES = ("interface_declaration", "annotation_type_declaration")

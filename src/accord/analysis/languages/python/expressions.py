@@ -7,7 +7,8 @@ from tree_sitter import Node
 from accord.analysis import expressions as ex
 from accord.analysis.expressions import Expr
 from accord.analysis.facts import CONSTRUCTOR, Layer
-from accord.analysis.languages.reader import Reader, child_of_type, field, first_part, flattened, parts, reads
+from accord.analysis.languages.reader import Reader, reads
+from accord.analysis.nodes import child_of_type, field, first_part, flattened, parts
 
 _DOTTED_STRING = re.compile(r"""(["'])([A-Za-z_][\w.]*)\1""")
 _WRITES_TO_DICT = re.compile(rb"\.update|\[[^]]*] *=[^=]")

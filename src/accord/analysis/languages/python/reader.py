@@ -21,7 +21,8 @@ from accord.analysis.facts import (
     Trait,
 )
 from accord.analysis.languages.python.expressions import ExpressionReader
-from accord.analysis.languages.reader import child_of_type, field, first_part, parts, reads, traits_that_hold
+from accord.analysis.languages.reader import reads, traits_that_hold
+from accord.analysis.nodes import child_of_type, field, first_part, parts
 
 _SPECIAL_METHODS = {"__init__": CONSTRUCTOR, "__call__": CALL}
 _SEQUENCE_TARGETS = ("pattern_list", "tuple_pattern", "list_pattern", "tuple", "list", "expression_list")

@@ -7,7 +7,8 @@ from tree_sitter import Node
 from accord.analysis import expressions as ex
 from accord.analysis.expressions import Expr, Space
 from accord.analysis.facts import REPEATABLE, Kind, Layer
-from accord.analysis.languages.reader import Reader, child_of_type, field, first_part, parts, reads
+from accord.analysis.languages.reader import Reader, reads
+from accord.analysis.nodes import child_of_type, field, first_part, parts
 
 _DECLARED_IN_MACRO = re.compile(r"\b(?:fn|struct|enum|union|trait|type|mod|const|static(?: ref| mut)?) +(\w+)")
 _BARE_IN_MACRO = re.compile(r"(?:^.|[,;])\s*(\w+)(?=\s*(?:[,;=]|:(?!:)|.$))")

@@ -8,8 +8,9 @@ from tree_sitter import Node
 from accord.analysis import expressions as ex
 from accord.analysis.expressions import Expr, Space
 from accord.analysis.facts import WILDCARD, Access, Definition, Kind, Layer, Parameter, Trait
-from accord.analysis.languages.reader import child_of_type, field, first_part, parts, reads, traits_that_hold
+from accord.analysis.languages.reader import reads, traits_that_hold
 from accord.analysis.languages.rust.expressions import ExpressionReader
+from accord.analysis.nodes import child_of_type, field, first_part, parts
 
 _PATH_ATTRIBUTE = re.compile(r'#\[path\s*=\s*"([^"]+)"')
 _CONDITION = re.compile(r"#\[cfg\((?!test\))")

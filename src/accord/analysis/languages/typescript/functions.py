@@ -18,15 +18,9 @@ from accord.analysis.facts import (
     Passing,
     Trait,
 )
-from accord.analysis.languages.reader import (
-    child_of_type,
-    field,
-    first_part,
-    parts,
-    reads,
-    traits_that_hold,
-)
+from accord.analysis.languages.reader import reads, traits_that_hold
 from accord.analysis.languages.typescript.types import TypeReader
+from accord.analysis.nodes import child_of_type, field, first_part, parts
 
 FUNCTIONS = ("arrow_function", "function_expression")
 

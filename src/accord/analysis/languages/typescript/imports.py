@@ -5,8 +5,9 @@ from tree_sitter import Node
 from accord.analysis import expressions as ex
 from accord.analysis.expressions import Expr
 from accord.analysis.facts import REPEATABLE, WHOLE_MODULE, WILDCARD, Facts, Kind, Layer
-from accord.analysis.languages.reader import child_of_type, field, first_part, parts, reads
+from accord.analysis.languages.reader import reads
 from accord.analysis.languages.typescript.functions import FUNCTIONS, FunctionReader
+from accord.analysis.nodes import child_of_type, field, first_part, parts
 
 
 class ImportReader(FunctionReader):

@@ -8,9 +8,10 @@ from tree_sitter import Node
 from accord.analysis import expressions as ex
 from accord.analysis.expressions import Expr
 from accord.analysis.facts import CONSTRUCTOR, REPEATABLE, WHOLE_MODULE, Facts, Kind, Layer, Parameter, Trait
-from accord.analysis.languages.reader import child_of_type, field, first_part, parts, reads
+from accord.analysis.languages.reader import reads
 from accord.analysis.languages.typescript.functions import FUNCTIONS
 from accord.analysis.languages.typescript.imports import ImportReader
+from accord.analysis.nodes import child_of_type, field, first_part, parts
 
 _MAX_LINK_BYTES = 600
 _COMMONJS = re.compile(rb"\brequire\(|^(module\.)?exports\b[\w.]* = [\w.]+;?$")

@@ -10,7 +10,8 @@ from accord.analysis.facts import (
     Layer,
     Parameter,
 )
-from accord.analysis.languages.reader import Reader, child_of_type, field, first_part, flattened, parts, reads
+from accord.analysis.languages.reader import Reader, reads
+from accord.analysis.nodes import child_of_type, field, first_part, flattened, parts
 
 _MAX_LITERAL_BYTES = 40
 
