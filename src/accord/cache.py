@@ -2,6 +2,7 @@
 
 import contextlib
 import sqlite3
+import zlib
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
@@ -12,6 +13,8 @@ T = TypeVar("T")
 
 MAX_BYTES = 256 * 2**20
 _FLUSH_BYTES = 8 * 2**20
+_SEAL_BYTES = 4
+_FAILURES = (sqlite3.Error, UnicodeDecodeError)  # SQLite may quote the damage in its message.
 
 
 class Cache:
@@ -23,21 +26,22 @@ class Cache:
         self._pending_bytes = 0
         try:
             self._connection = _connect(str(file or ":memory:"))
-        except sqlite3.Error as error:
+        except _FAILURES as error:
             self._discard_if_damaged(error)
             self._connection = _connect(":memory:")
 
     def get(self, key: str, shape: type[T]) -> T | None:
         try:
-            encoded = self._pending.get(key) or self._stored(key)
-            return None if encoded is None else msgspec.msgpack.decode(encoded, type=shape)
-        except (sqlite3.Error, msgspec.DecodeError) as error:
+            sealed = self._pending.get(key) or self._stored(key)
+            encoded = sealed[_SEAL_BYTES:]
+            return msgspec.msgpack.decode(encoded, type=shape) if sealed == _sealed(key, encoded) else None
+        except (*_FAILURES, msgspec.DecodeError) as error:
             self._discard_if_damaged(error)
             return None
 
     def put(self, key: str, value: object) -> None:
-        self._pending[key] = encoded = msgspec.msgpack.encode(value)
-        self._pending_bytes += len(encoded)
+        self._pending[key] = sealed = _sealed(key, msgspec.msgpack.encode(value))
+        self._pending_bytes += len(sealed)
         if self._pending_bytes > _FLUSH_BYTES:
             self._flush()
 
@@ -53,9 +57,9 @@ class Cache:
             self._flush()
         self._connection.close()
 
-    def _stored(self, key: str) -> bytes | None:
+    def _stored(self, key: str) -> bytes:
         row = self._connection.execute("SELECT value FROM entries WHERE key = ?", (key,)).fetchone()
-        return row[0] if row else None
+        return row[0] if row and isinstance(row[0], bytes) else b""
 
     def _flush(self) -> None:
         try:
@@ -69,16 +73,22 @@ class Cache:
                     connection.execute(
                         "DELETE FROM entries WHERE rowid <= (SELECT (min(rowid) + max(rowid)) / 2 FROM entries)"
                     )
-        except sqlite3.Error as error:
+        except _FAILURES as error:
             self._discard_if_damaged(error)
         self._pending.clear()
         self._pending_bytes = 0
 
     def _discard_if_damaged(self, error: Exception) -> None:
-        # An OperationalError is a lock or a full disk, and says nothing against the file.
-        if self._file and type(error) is sqlite3.DatabaseError:
+        # A lock or a full disk says nothing against the file. SQLITE_ERROR means that its table is not ours.
+        is_foreign = getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_ERROR
+        if self._file and (is_foreign or type(error) in (sqlite3.DatabaseError, UnicodeDecodeError)):
             with contextlib.suppress(OSError):
                 self._file.unlink()
+
+
+def _sealed(key: str, encoded: bytes) -> bytes:
+    """With a checksum, since SQLite does not notice a changed byte in a value."""
+    return zlib.crc32(encoded, zlib.crc32(key.encode())).to_bytes(_SEAL_BYTES) + encoded
 
 
 def _connect(name: str) -> sqlite3.Connection:
@@ -86,7 +96,7 @@ def _connect(name: str) -> sqlite3.Connection:
     try:
         connection.execute("PRAGMA synchronous = OFF")
         connection.execute("CREATE TABLE IF NOT EXISTS entries (key TEXT PRIMARY KEY, value BLOB NOT NULL)")
-    except sqlite3.Error:
+    except _FAILURES:
         connection.close()
         raise
     return connection

@@ -26,6 +26,7 @@ _EMBEDDED = (
 _IN_CONNECTION_STRING = r"(?i)(?:password|pwd|accountkey|token|secret|api_?key)=(?P<secret>'[^']+'|[^\s;&]+)"
 _KEY_BLOCK = r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,20}-----(?:(?s:.){0,8192}?-----END [A-Z ]+-----|[\w+/=\r\n]*)"
 _ASSIGNMENT = r"""(?m)^[ \t]*(?:export[ \t]+)?([^\s=#]+)[ \t]*=[ \t]*(?:"([^"]*)"|'([^']*)'|(.*))"""
+_COLOUR = rb"\x1b\[[0-9;:]*[mK]"  # Some programs force it even into a pipe, where it may split a secret.
 _SWITCHES = ("enabled", "disabled", "default", "required")
 
 
@@ -42,7 +43,7 @@ class Redactor:
 
     def tail(self, output: bytes, size: int, *, is_unfinished: bool = False) -> str:
         """The last `size` bytes as text. A secret that the cut passes through is hidden as well."""
-        output = output[-(size + CONTEXT_BYTES) :]
+        output = re.sub(_COLOUR, b"", output[-(size + CONTEXT_BYTES) :])
         position = max(0, len(output) - size)
         stop = self._settled_length(output) if is_unfinished else len(output)
         pieces = []

@@ -52,6 +52,9 @@ class Checkout(NamedTuple):
         options = ("-z", "--name-only", "--no-renames", "--ignore-submodules=all")
         return _paths(self.git.run("diff-index", *options, commit, "--"))
 
+    def refresh(self) -> None:
+        self.git.run("update-index", "-q", "--refresh", accept=(0, 1))
+
     def reset(self, commit: str) -> None:
         self.fill_with(commit)
         self.detach(commit)

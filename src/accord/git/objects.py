@@ -3,14 +3,16 @@
 import os
 import subprocess
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
 from accord.errors import AccordError, Code
-from accord.git.process import Git, decode_path, encode_path, fields
+from accord.git.process import Git, Output, decode_path, encode_path, fields
 
 _ABSENT_MODE = b"000000"
 _FEW_CHANGES = 20
+_PARTIAL_CLONE_SETTINGS = r"^(remote\..*\.promisor|extensions\.partialclone)$"
 
 
 class Entry(NamedTuple):
@@ -44,6 +46,7 @@ class Objects:
 
     def __init__(self, git: Git) -> None:
         self.git = git
+        self.has_lacked_a_blob = False  # Then nothing that was worked out from these objects should be kept.
         self._reader: subprocess.Popen[bytes] | None = None
         self._folders: dict[str, dict[str, Entry]] = {}
 
@@ -58,15 +61,24 @@ class Objects:
     def size(self, oid: str) -> int:
         return self._request("info", oid)[1]
 
+    def size_if_fetched(self, oid: str) -> int | None:
+        """None for a blob that a partial clone cannot get. In any other clone, a missing one is damage."""
+        try:
+            return self.size(oid)
+        except AccordError:
+            if not self.git.run("config", "--get-regexp", _PARTIAL_CLONE_SETTINGS, accept=(0, 1)):
+                raise
+        self.has_lacked_a_blob = True
+        return None
+
     def tree_of(self, treeish: str) -> str:
         return self._request("info", f"{treeish}^{{tree}}")[0]
 
     def exists(self, oid: str) -> bool:
         try:
-            self.size(oid)
-        except AccordError:
+            return self._ask("info", oid) is not None
+        except AccordError:  # As in a partial clone, whose remote does not have it either.
             return False
-        return True
 
     def entries(self, treeish: str) -> dict[str, Entry]:
         """What lies directly in a tree, by name."""
@@ -102,6 +114,7 @@ class Objects:
             return few  # Nothing left its place, so nothing moved, and Git need not be started.
         output = self.git.attempt("diff-tree", "-r", "-z", "--no-abbrev", "-M", "-l2000", old, new)
         if output.status:
+            self.has_lacked_a_blob = True
             return list(parse_raw_diff(self.git.run("diff-tree", "-r", "-z", "--no-abbrev", "-M100%", old, new)))
         return list(parse_raw_diff(output.stdout))
 
@@ -134,24 +147,36 @@ class Objects:
             return b""
         pathspecs = [f":(top,glob){os.fsdecode(encode_path(glob))}" for glob in globs]
         git = self.git.using(GIT_LITERAL_PATHSPECS="0", LC_ALL="C")  # In a UTF-8 locale, it is five times slower.
-        return git.run("grep", *options, "-f", "-", treeish, "--", *pathspecs, stdin=patterns, accept=(0, 1))
+        output = git.attempt("grep", *options, "-f", "-", treeish, "--", *pathspecs, stdin=patterns)
+        if output.status not in (0, 1) or b"error: " in output.stderr:  # It goes on past a file that it cannot read.
+            raise git.failure("grep", output)
+        return output.stdout
 
     def _request(self, command: str, name: str) -> tuple[str, int, bytes]:
+        if answer := self._ask(command, name):
+            return answer
+        raise AccordError(
+            Code.GIT_FAILED,
+            f"Git cannot read the object {name}.",
+            self.git.after_failure()
+            or "Try again. If it stays so, run `git fsck` to look for damage, or `git fetch` if this clone is partial.",
+        )
+
+    def _ask(self, command: str, name: str) -> tuple[str, int, bytes] | None:
         reader = self._reader = self._reader or self.git.spawn("cat-file", "--batch-command")
         assert reader.stdin
         assert reader.stdout
-        reader.stdin.write(f"{command} {name}\n".encode())
-        reader.stdin.flush()
+        with suppress(BrokenPipeError):
+            os.write(reader.stdin.fileno(), f"{command} {name}\n".encode())
         match reader.stdout.readline().split():
-            case [oid, _, size]:
-                content = reader.stdout.read(int(size) + 1)[:-1] if command == "contents" else b""
-                return oid.decode(), int(size), content
-            case _:
-                raise AccordError(
-                    Code.GIT_FAILED,
-                    f"Git cannot read the object {name}.",
-                    "Run `git fsck` to look for damage, or `git fetch` if this clone is partial.",
-                )
+            case [oid, _, size] if command == "info":
+                return oid.decode(), int(size), b""
+            case [oid, _, size] if len(content := reader.stdout.read(int(size) + 1)) > int(size):
+                return oid.decode(), int(size), content[:-1]
+            case [_, b"missing" | b"ambiguous"]:
+                return None
+        self._reader = None  # It has died, perhaps in the middle of an object.
+        raise self.git.failure("cat-file", Output(1, *reader.communicate()))
 
 
 def _parse_tree(content: bytes, oid_length: int) -> Iterator[tuple[str, Entry]]:

@@ -3,7 +3,7 @@
 import os
 import re
 import subprocess
-from collections.abc import Container, Mapping
+from collections.abc import Callable, Container, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -48,12 +48,14 @@ _PINNED_SETTINGS = (
     "maintenance.auto=false",
     "color.ui=false",
     "log.showSignature=false",
+    "i18n.logOutputEncoding=UTF-8",
     "diff.renames=true",
     "merge.renames=true",
     "merge.directoryRenames=conflict",
     "merge.conflictStyle=merge",
 )
 _PROGRAM = ("git", *(word for setting in _PINNED_SETTINGS for word in ("-c", setting)))
+_INSTALL_HINT = f"Install Git {MINIMUM_VERSION[0]}.{MINIMUM_VERSION[1]} or later."
 _NO_HOOKS = ("-c", "core.hooksPath=/dev/null")
 
 
@@ -78,6 +80,7 @@ class Git(NamedTuple):
     runs_hooks: bool = False
     held_locks: tuple[int, ...] | None = None
     inherits: Mapping[str, str] = os.environ
+    after_failure: Callable[[], str | None] = lambda: None  # It may put the cause right, and then gives a hint.
 
     def at(self, directory: Path) -> "Git":
         return self._replace(directory=directory)
@@ -112,7 +115,7 @@ class Git(NamedTuple):
                 stderr=subprocess.PIPE,
             )
         except FileNotFoundError:
-            raise AccordError(Code.GIT_FAILED, "Git is not on the PATH.", "Install Git 2.39 or later.") from None
+            raise AccordError(Code.GIT_FAILED, "Git is not on the PATH.", _INSTALL_HINT) from None
 
     def attempt(self, *arguments: str, stdin: bytes = b"") -> Output:
         """Run a command whose exit status is an answer."""
@@ -138,10 +141,12 @@ class Git(NamedTuple):
         return self.run(*arguments, stdin=stdin, accept=accept).removesuffix(b"\n").decode(errors="replace")
 
     def failure(self, subcommand: str, output: Output) -> AccordError:
+        if subcommand != "version":
+            require_supported_version()
         return AccordError(
             Code.GIT_FAILED,
             f"`git {subcommand}` failed in {self.directory}: {output.complaint}",
-            "Put right what Git reports, then try again.",
+            self.after_failure() or "Put right what Git reports, then try again.",
         )
 
 
@@ -166,3 +171,9 @@ def encode_path(path: str) -> bytes:
 
 def installed_version() -> tuple[int, ...]:
     return tuple(map(int, re.findall(r"\d+", Git(Path("/")).text("version"))[:3]))
+
+
+def require_supported_version() -> None:
+    """Asked only once something has failed, which spares every other command a process."""
+    if (version := installed_version()) < MINIMUM_VERSION:
+        raise AccordError(Code.GIT_FAILED, f"Git {'.'.join(map(str, version))} is too old for Accord.", _INSTALL_HINT)

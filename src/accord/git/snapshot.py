@@ -78,9 +78,10 @@ def _last_reading(worktree: Worktree, scratch: Scratch) -> _Reading | None:
     """None too if HEAD or the index has changed since."""
     try:
         git_state, mark, began_at, snapshot = json.loads((_kept_folder(worktree, scratch) / "reading").read_bytes())
-    except (OSError, ValueError):
+        reading = _Reading(git_state, mark, began_at, Snapshot(*snapshot))
+    except (OSError, ValueError, TypeError):
         return None
-    return _Reading(git_state, mark, began_at, Snapshot(*snapshot)) if git_state == _git_state(worktree) else None
+    return reading if git_state == _git_state(worktree) else None
 
 
 def _git_state(worktree: Worktree) -> str:

@@ -5,7 +5,8 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-from accord.git.process import Git
+from accord.errors import AccordError, Code
+from accord.git.process import Git, decode_path
 
 _MARKERS = {
     "rebase-merge": "rebase",
@@ -39,10 +40,24 @@ def list_worktrees(git: Git, common_dir: Path, main_checkout: Path | None) -> li
         facts = dict(os.fsdecode(line).partition(" ")[::2] for line in record.split(b"\0"))
         if position > 0:
             path = Path(facts["worktree"])
+            require_text_path(path)
             worktrees.append(_describe(path, _linked_git_dir(path), facts, is_main=False))
         elif main_checkout:
             worktrees.append(_describe(main_checkout, common_dir, facts, is_main=True))
     return worktrees
+
+
+def require_text_path(path: Path) -> None:
+    if any("\udc80" <= character <= "\udcff" for character in str(path)):
+        raise unusable_path(path)
+
+
+def unusable_path(path: Path) -> AccordError:
+    return AccordError(
+        Code.INVALID_INPUT,
+        f"The path {decode_path(bytes(path))!r} is not UTF-8 text on one line, so Accord cannot keep track of it.",
+        "Rename that folder. For a linked worktree, use `git worktree move`.",
+    )
 
 
 def _listing(git: Git) -> bytes:

@@ -72,10 +72,23 @@ def lay_over(repository: Repository, checkout: Checkout, manifest: Manifest) -> 
 
 
 def all_archives(repository: Repository) -> list[Manifest]:
-    """The newest first."""
-    saved = _root(repository).glob(f"*/{_MANIFEST}")
-    manifests = [msgspec.json.decode(file.read_bytes(), type=Manifest) for file in saved]
+    """The newest first. One that is damaged is left out, and so is never discarded."""
+    manifests = filter(None, map(_read_manifest, _root(repository).glob(f"*/{_MANIFEST}")))
     return sorted(manifests, key=lambda each: each.removed_at, reverse=True)
+
+
+def damaged_archives(repository: Repository, name: str) -> list[Path]:
+    saved = _root(repository).glob(f"*/{_MANIFEST}")
+    folders = (file.parent for file in saved if not _read_manifest(file))
+    return [folder for folder in folders if name in (folder.name, folder.name.partition("@")[0])]
+
+
+def _read_manifest(file: Path) -> Manifest | None:
+    try:
+        manifest = msgspec.json.decode(file.read_bytes(), type=Manifest)
+    except (FileNotFoundError, UnicodeError, msgspec.DecodeError):
+        return None
+    return manifest if manifest.id == file.parent.name else None
 
 
 def discard(repository: Repository, identifier: str) -> None:

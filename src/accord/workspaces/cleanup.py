@@ -6,12 +6,13 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from accord import locks
 from accord.context import Context
 from accord.errors import AccordError
 from accord.store.database import later
 from accord.workspaces import archive, pool, records
 from accord.workspaces.creation import naming
-from accord.workspaces.places import visible_worktrees
+from accord.workspaces.places import lock_file, visible_worktrees
 from accord.workspaces.records import Slot
 from accord.workspaces.removal import Examined, Removed, examining, retire
 
@@ -34,6 +35,7 @@ class Cleanup(Struct):
 def clean_up(context: Context, held: Mapping[Path, str], only: Path | None = None) -> Cleanup:
     """`held` gives, by path, a reason to keep a workspace that only the caller knows, such as a live lease."""
     result = Cleanup()
+    _finish_interrupted(context)
     slots = [each for each in records.all_slots(context) if pool.is_handed_out(context.repository, each)]
     result.kept += _not_ours(context, {each.folder for each in slots})
     for slot in (each for each in slots if only in (None, each.folder)):
@@ -47,6 +49,15 @@ def clean_up(context: Context, held: Mapping[Path, str], only: Path | None = Non
             result.kept.append(Kept(name, slot.path, reason))
     _expire_archives(context)
     return result
+
+
+def _finish_interrupted(context: Context) -> None:
+    """A workspace that is neither handed out nor being made was half made or half removed by a killed process."""
+    for slot in records.all_slots(context):
+        if slot.name and not pool.is_handed_out(context.repository, slot):
+            with locks.try_hold(lock_file(context.repository, slot.name)) as lock:
+                if lock is not None:
+                    pool.free_name(context, slot.name)
 
 
 def _not_ours(context: Context, ours: set[Path]) -> list[Kept]:

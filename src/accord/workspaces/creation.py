@@ -39,7 +39,7 @@ class Ready(Struct):
 def create_workspace(context: Context, name: str, target: Target, agent: str | None) -> Ready:
     """An agent that asks again for its own workspace, as after a lost reply, gets the same one."""
     with naming(context, name) as name:
-        if existing := pool.free_name(context, name, target.commit):
+        if existing := pool.free_name(context, name):
             return _already_made(context, existing, agent)
         tenancy = Tenancy(name, context.settings.workspace.branch_prefix + name, target.branch, target.commit, agent)
         old_tip = _spare_tip(context, tenancy)

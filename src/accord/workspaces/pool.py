@@ -47,11 +47,14 @@ def hand_out(context: Context, tenancy: Tenancy, commit: str) -> Iterator[tuple[
         internal_mark(context.repository, slot.folder).unlink()
 
 
-def take_back(context: Context, slot: Slot, supplies: Supplies, commit: str) -> None:
-    """Wipe a folder whose work has been saved, and leave it ready at the commit. Call with its lock."""
+def take_back(context: Context, slot: Slot, supplies: Supplies, commit: str) -> bool:
+    """Wipe a folder whose work has been saved, and leave it ready at the commit. Call with its lock.
+
+    Returns whether its branch had landed, and so was deleted.
+    """
     repository = context.repository
     mark_internal(repository, slot.folder)
-    _vacate(context, slot, commit)
+    deleted_branch = _vacate(context, slot, commit)
     scrub(supplies, commit, Supplies.is_reusable)
     if sum(not each.tenancy for each in records.all_slots(context)) > context.settings.workspace.pool_size:
         delete_checkout(repository, slot.folder)
@@ -59,6 +62,7 @@ def take_back(context: Context, slot: Slot, supplies: Supplies, commit: str) -> 
     else:
         parked = _Parked(commit, untracked_roots(supplies.checkout.git))
         mark_internal(repository, slot.folder, msgspec.json.encode(parked))
+    return deleted_branch
 
 
 def forget(context: Context, slot: Slot) -> None:
@@ -66,23 +70,30 @@ def forget(context: Context, slot: Slot) -> None:
     internal_mark(context.repository, slot.folder).unlink(missing_ok=True)
 
 
-def free_name(context: Context, name: str, commit: str) -> Slot | None:
+def free_name(context: Context, name: str) -> Slot | None:
     """Undo any interrupted use of a name whose lock we hold. Returns the workspace that still has the name."""
     slot = records.slot_named(context, name)
     if not slot or is_handed_out(context.repository, slot):
         return slot
     with locks.hold(lock_file(context.repository, slot.folder)):
         if records.slot_named(context, name):  # Or else another has taken the folder over meanwhile.
-            _vacate(context, slot, commit)
+            _vacate(context, slot, context.target().commit)
     return None
 
 
-def _vacate(context: Context, slot: Slot, commit: str) -> None:
-    """Free the name and the branch of a folder that is marked internal."""
+def _vacate(context: Context, slot: Slot, commit: str) -> bool:
+    """Free the name and the branch of a folder that is marked internal. Returns whether the branch was deleted.
+
+    The record goes last, so that whoever finds it after an interruption does the rest.
+    """
+    from accord.workspaces.standing import delete_branch_if_landed
+
     if checkout := open_checkout(context.repository, slot.folder):
         with suppress(AccordError):
             checkout.detach(commit)
+    deleted_branch = bool(slot.tenancy and delete_branch_if_landed(context, slot.tenancy))
     records.release(context, slot)
+    return deleted_branch
 
 
 @contextmanager
@@ -91,6 +102,8 @@ def _vacant_slot(context: Context, commit: str) -> Iterator[tuple[Slot, Supplies
         with locks.try_hold(lock_file(context.repository, path)) as lock:
             if lock is None or not (slot := _claim(context, path)):
                 continue
+            if slot.tenancy:
+                _vacate(context, slot, commit)
             if supplies := _prepare(context, slot, lock, commit):
                 yield slot, supplies
                 return
@@ -149,7 +162,7 @@ def _read_parked(repository: Repository, slot: Slot) -> _Parked | None:
     """None if the folder was left half wiped or half built."""
     try:
         return msgspec.json.decode(internal_mark(repository, slot.folder).read_bytes(), type=_Parked)
-    except msgspec.DecodeError:
+    except (UnicodeError, msgspec.DecodeError):
         return None
 
 
@@ -158,6 +171,9 @@ def _was_written_in(supplies: Supplies, parked: _Parked) -> bool:
     checkout = supplies.checkout
     try:
         extras, edits = untracked_roots(checkout.git), checkout.touched_since(parked.commit)
+        if edits:  # A backup or an indexer may only have changed the files' times.
+            checkout.refresh()
+            edits = checkout.touched_since(parked.commit)
     except AccordError:
         return True
     arrivals = (path for path in extras if path not in parked.extras and not artifacts.is_litter(Path(path)))

@@ -9,7 +9,7 @@ from msgspec import Struct, structs
 from accord import locks
 from accord.context import Context, Target
 from accord.errors import AccordError, Code, did_you_mean
-from accord.git.checkouts import Checkout, delete_branch, open_checkout, set_branch
+from accord.git.checkouts import Checkout, open_checkout, set_branch
 from accord.git.worktrees import Worktree
 from accord.workspaces import archive, files, pool, ports, records, standing
 from accord.workspaces.archive import Manifest
@@ -56,8 +56,8 @@ def remove_workspace(context: Context, name: str) -> Removed:
 def examining(context: Context, name: str) -> Iterator[Examined]:
     """Raises, having changed nothing, if the workspace could not be removed safely."""
     with naming(context, name) as name:
-        slot = records.slot_named(context, name)
-        if not (slot and slot.tenancy and pool.is_handed_out(context.repository, slot)):
+        slot = pool.free_name(context, name)
+        if not (slot and slot.tenancy):
             raise _no_such_workspace(context, name)
         with locks.hold(lock_file(context.repository, slot.folder)) as lock:
             worktree, checkout = _open_idle(context, slot)
@@ -73,9 +73,7 @@ def retire(context: Context, examined: Examined) -> Removed:
     tenancy, target = examined.tenancy, examined.target
     manifest = _take_stock(context, examined)
     archive.save(context.repository, examined.supplies.checkout, manifest, target.commit)
-    _recycle(context, examined)
-    tip = manifest.tips.get(tenancy.branch)
-    deleted = tip is not None and _delete_if_landed(context, tenancy.branch, tip, target)
+    deleted = _recycle(context, examined)
     saved_at = archive.folder_of(context.repository, manifest.id)
     saved = examined.work or ([f"the ignored {files.some(manifest.paths)}"] if manifest.paths else [])
     return Removed(tenancy.name, examined.slot.path, tenancy.branch, deleted, saved, str(saved_at))
@@ -87,7 +85,7 @@ def restore_workspace(context: Context, wanted: str, new_name: str | None) -> Re
     with naming(context, new_name or wanted.partition("@")[0]) as name:
         manifest = _find_archive(context, wanted.strip().lower())
         archive.recover_objects(repository, manifest)
-        if existing := pool.free_name(context, name, manifest.head):
+        if existing := pool.free_name(context, name):
             raise name_taken(existing, "Restore it under another name, with `--rename NAME`.")
         with pool.hand_out(context, structs.replace(manifest.tenancy, name=name), manifest.head) as (slot, supplies):
             ready = describe(context, slot)
@@ -145,21 +143,15 @@ def _differences(supplies: Supplies, head: str) -> list[str]:
     return files.outermost([*supplies.checkout.touched_since(head), *contents.hidden, *extras])
 
 
-def _recycle(context: Context, examined: Examined) -> None:
+def _recycle(context: Context, examined: Examined) -> bool:
     try:
-        pool.take_back(context, examined.slot, examined.supplies, examined.target.commit)
+        return pool.take_back(context, examined.slot, examined.supplies, examined.target.commit)
     except (AccordError, OSError) as error:
         raise AccordError(
             Code.SYSTEM_ERROR,
             f"`{examined.tenancy.name}` was saved, but {examined.slot.path} could not be emptied: {error}",
             f"Do no more work in that folder. `accord workspace restore {examined.tenancy.name}` brings it back.",
         ) from error
-
-
-def _delete_if_landed(context: Context, branch: str, tip: str, target: Target) -> bool:
-    is_spare = branch != target.branch and not holder_of(context.repository, branch)
-    is_done = is_spare and standing.is_landed(context, tip, target)
-    return is_done and delete_branch(context.repository.git, branch, tip)
 
 
 def _revive_branches(context: Context, manifest: Manifest) -> bool:
@@ -187,6 +179,9 @@ def _find_archive(context: Context, wanted: str) -> Manifest:
     manifests = archive.all_archives(context.repository)
     if found := next((each for each in manifests if wanted in (each.id, each.tenancy.name)), None):
         return found
+    for folder in archive.damaged_archives(context.repository, wanted):
+        hint = "Take what you need from its `files` folder. `git unpack-objects < objects.pack` brings back its commits."
+        raise AccordError(Code.SYSTEM_ERROR, f"The manifest of {folder} is damaged.", hint)
     names = {each.tenancy.name for each in manifests}
     hint = did_you_mean(wanted, names) if names else "`accord workspace list` shows those that exist."
     raise AccordError(Code.NOT_FOUND, f"No removed workspace is named `{wanted}`.", hint)

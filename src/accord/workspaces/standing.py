@@ -5,7 +5,7 @@ from contextlib import closing
 
 from accord.context import Context, Target
 from accord.errors import AccordError, Code
-from accord.git.checkouts import Contents, locate
+from accord.git.checkouts import Contents, delete_branch, locate
 from accord.git.history import has_landed, is_ancestor
 from accord.git.merge import Merger
 from accord.git.objects import Objects
@@ -14,6 +14,7 @@ from accord.git.status import read_status
 from accord.git.worktrees import Worktree
 from accord.store.landings import landed_as
 from accord.workspaces import artifacts, files
+from accord.workspaces.places import holder_of
 from accord.workspaces.records import Tenancy
 from accord.workspaces.supplies import Supplies
 
@@ -38,6 +39,15 @@ def is_landed(context: Context, commit: str, target: Target) -> bool:
         return True
     with closing(Objects(context.scratch.enclose(git))) as objects, closing(Merger(objects, target.commit)) as merger:
         return has_landed(merger, commit, target.commit)
+
+
+def delete_branch_if_landed(context: Context, tenancy: Tenancy) -> bool:
+    repository, branch = context.repository, tenancy.branch
+    tip = repository.find_commit(f"refs/heads/{branch}")
+    if not tip or holder_of(repository, branch):
+        return False
+    target = target_of(context, tenancy)
+    return branch != target.branch and is_landed(context, tip, target) and delete_branch(repository.git, branch, tip)
 
 
 def branch_tips(context: Context, worktree: Worktree, tenancy: Tenancy | None) -> dict[str, str]:

@@ -40,7 +40,7 @@ class Supplies:
         self._is_kept = path_matcher(settings.keep)
         try:
             self._record, self.are_complete = msgspec.json.decode(self._file.read_bytes(), type=_Record), True
-        except (FileNotFoundError, msgspec.DecodeError):
+        except (FileNotFoundError, UnicodeError, msgspec.DecodeError):
             self._record, self.are_complete = _Record(), False
 
     @property
