@@ -46,7 +46,7 @@ class Redactor:
         output = re.sub(_COLOUR, b"", output[-(size + CONTEXT_BYTES) :])
         position = max(0, len(output) - size)
         stop = self._settled_length(output) if is_unfinished else len(output)
-        pieces = []
+        pieces: list[bytes] = []
         for start, end in sorted(self._spans(output)):
             if end > position and start < stop:
                 pieces += [output[position:start], HIDDEN.encode()] if start >= position or not pieces else []

@@ -44,6 +44,7 @@ def advance_branch(repository: Repository, branch: str, old: str, new: str, *, h
     Raises TARGET_BUSY, having changed nothing, if that would overwrite someone's edits or disturb their rebase.
     """
     ref = f"refs/heads/{branch}"
+    _refuse_unknown_checkout(repository, branch)
     for pause in (*_PAUSES_FOR_INDEX_LOCK, None):
         holder = next((each for each in repository.worktrees() if each.branch == branch and each.git_dir), None)
         if holder and holder.in_progress:
@@ -72,6 +73,18 @@ def advance_branch(repository: Repository, branch: str, old: str, new: str, *, h
         f"`{branch}` could not be moved{where}. Git says: {output.complaint}",
         "Commit or move what is in the way, then land again. The checks will not need to run again.",
     )
+
+
+def _refuse_unknown_checkout(repository: Repository, branch: str) -> None:
+    """After `--separate-git-dir` nothing leads back to the main checkout, whose next commit would undo the landing."""
+    if repository.main_checkout or repository.setting("core.bare", "bool") != "false":
+        return
+    if repository.branch_of(repository.git) == branch:
+        raise AccordError(
+            Code.TARGET_BUSY,
+            f"`{branch}` is checked out in the main checkout, and {repository.common_dir} does not say where that is.",
+            'Run this there, then land again: git config core.worktree "$PWD"',
+        )
 
 
 def _fast_forward(worktree: Worktree, commit: str, lock: int) -> Output:

@@ -180,7 +180,9 @@ def _find_archive(context: Context, wanted: str) -> Manifest:
     if found := next((each for each in manifests if wanted in (each.id, each.tenancy.name)), None):
         return found
     for folder in archive.damaged_archives(context.repository, wanted):
-        hint = "Take what you need from its `files` folder. `git unpack-objects < objects.pack` brings back its commits."
+        hint = (
+            "Take what you need from its `files` folder. `git unpack-objects < objects.pack` brings back its commits."
+        )
         raise AccordError(Code.SYSTEM_ERROR, f"The manifest of {folder} is damaged.", hint)
     names = {each.tenancy.name for each in manifests}
     hint = did_you_mean(wanted, names) if names else "`accord workspace list` shows those that exist."
