@@ -99,7 +99,7 @@ class Context(ExitStack):
         if named_agent is not None or not self.caller.is_operator:
             return False
         checkout = self.repository.checkout if self.has_repository and self.repository.in_linked_worktree else None
-        return not (checkout and agent_in(self.store, checkout))
+        return not checkout or agent_in(self.store, checkout) in (None, "operator")  # They may take a task too.
 
     def require_operator(self, act: str, named_agent: str | None = None) -> None:
         if not self.is_operator(named_agent):

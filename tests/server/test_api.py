@@ -187,9 +187,8 @@ def test_a_slow_check_and_a_slow_reader_hold_up_nobody_nor_the_end(repo, server)
     repo.branch("side", {"a.txt": "a"})
     address = urllib.parse.urlsplit(server.url)
     with ThreadPoolExecutor() as pool, socket.create_connection((address.hostname, address.port)) as deaf:
-        deaf.sendall(
-            f"GET /v1/events/stream HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer {server.token}\r\n\r\n".encode()
-        )
+        headers = f"Host: localhost\r\nAuthorization: Bearer {server.token}"
+        deaf.sendall(f"GET /v1/events/stream HTTP/1.1\r\n{headers}\r\n\r\n".encode())
         landing = pool.submit(server.post, "land", sides=["side"])
         wait_until(runs.read_text)
         for number in range(400):  # More than the socket's buffers hold.

@@ -5,6 +5,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from accord.checks.definitions import NamedCheck, editing_operators_checks, named_checks
+from accord.checks.proposals import obstacles_to
 from accord.config import Check, Seconds
 from accord.context import Context
 from accord.errors import AccordError, Code, did_you_mean
@@ -16,10 +17,14 @@ CheckName = Annotated[
 ]
 
 
+class NewCheck(NamedCheck):
+    warnings: list[str]  # Why it may fail in a clean checkout.
+
+
 @operation("checks set", positional=("name", "argv"))
 def set_check(
     context: Context, name: CheckName, argv: list[str], timeout: Seconds = 1800, paths: list[Name] = []
-) -> NamedCheck:
+) -> NewCheck:
     """Name a command that every tree must pass to land: accord checks set test -- pytest -q
 
     It is kept in the Git common directory, and wins over a check of the same name in accord.toml.
@@ -38,7 +43,9 @@ def set_check(
     with editing_operators_checks(context.repository) as checks, context.store.transaction():
         checks[name] = check
         append_event(context.store, "check.set", "operator", name, check=check)
-    return NamedCheck(name, check.run, check.timeout, check.paths, "operator")
+    has_target = context.target_branch in context.repository.branches()
+    warnings = obstacles_to(context, context.target(), check.run) if has_target else []
+    return NewCheck(name, check.run, check.timeout, check.paths, "operator", warnings)
 
 
 @operation("checks list", tool="list_checks", read_only=True)

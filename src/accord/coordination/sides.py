@@ -80,6 +80,8 @@ class Places:
             return Place(commit[:12] if given.startswith(("HEAD", "@")) else given, commit, None, None)
         if by_folder := [each for each in self.worktrees if each.git_dir and each.path.name == given]:
             return self.of(by_folder[0])
+        if (of_workspace := self._context.settings.workspace.branch_prefix + given) in self.branches:
+            return self.find(of_workspace)
         raise AccordError(
             Code.NOT_FOUND,
             f"`{given}` is not a worktree, branch or commit of this repository.",

@@ -30,6 +30,7 @@ STOPPED_AFTER_SECONDS = 600
 
 def hand_back(context: Context, target: Target, entry: Entry, rejection: Rejection) -> None:
     store = context.store
+    rejection = replace(rejection, hints=[*entry.notes, *rejection.hints])  # The fix may be what was not committed.
     is_last = rejection.uses_a_retry and entry.retries >= target.policy.queue.max_retries
     with store.transaction():
         changeset = load_changeset(store, entry.changeset_id)
@@ -82,10 +83,12 @@ def failed_check(bench: Bench, target: Target, layer: Layer, failure: Evidence) 
         original.reason += f" Accord mended that, but then {failure.verdict}."
         original.check = failure
         return original
+    is_on_top = layer.fork.bases == [layer.below]
+    first = f"In `{changeset.branch}`" if is_on_top else f"Rebase `{changeset.branch}` onto `{target.branch}`"
     return Rejection(
         code=Code.CHECK_FAILED,
         reason=f"Merged onto `{target.branch}`, {failure.verdict}.",
-        hints=[f"Rebase `{changeset.branch}` onto `{target.branch}`, make the check pass, commit, and land it again."],
+        hints=[f"{first}, make the check pass, commit, and land it again."],
         files=layer.paths[:100],
         other_changes=list(combiner.other_changes([])),
         check=failure,

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from accord.commands import run_command
 from accord.context import Context
 from accord.coordination.inbox import quoted
+from accord.redaction import CONTEXT_BYTES, Redactor
 from accord.sessions.programs import CLIENTS
 from accord.sessions.records import Session
 from accord.sessions.transcripts import Transcript, read_events
@@ -52,7 +53,9 @@ def run_agent(context: Context, session: Session, turn: Turn, launch: Launch) ->
         transcript.error = f"It was still running after {timeout:g} seconds."
         return Ending.TIMED_OUT, transcript
     if exit_code or transcript.error:
-        cause = transcript.error or _tail(log.with_suffix(".err"), _ERROR_BYTES)
+        cause = transcript.error or Redactor.around(launch.folder, {}).tail(
+            _tail(log.with_suffix(".err"), CONTEXT_BYTES).encode(), _ERROR_BYTES
+        )
         transcript.error = f"It exited with status {exit_code}{f', saying {quoted(cause)}' if cause.strip() else ''}."
         return Ending.CRASHED, transcript
     return Ending.FINISHED, transcript
