@@ -11,6 +11,7 @@ PATTERNS = {
     "an AWS key": rb"\b(?:AKIA|ASIA)[0-9A-Z]{16}\b",
     "a GitHub or GitLab token": rb"\b(?:gh[pousr]_[0-9A-Za-z]{36}|github_pat_\w{40,}|glpat-[\w-]{20})",
     "an API key": rb"\b(?:sk-(?:ant-|proj-|or-)[\w-]{20,}|sk-[0-9A-Za-z]{32,}|[sr]k_live_\w{20,}|AIza[\w-]{35})",
+    "a token of Accord's": rb"\baccord_(?=[\w-]{0,42}[A-Z])(?=[\w-]{0,42}[a-z])[\w-]{43}(?![\w-])",
     "a Slack or npm token": rb"\b(?:xox[abprs]-[0-9]{6,}[\w-]{10,}|npm_[0-9A-Za-z]{36})",
 }
 _SETTINGS_NAME = (

@@ -21,6 +21,7 @@ def printed(script, folder, **variables):
     ("name", "value", "said", "shown"),
     [
         ("NPM_TOKEN", "hunter2", "got hunter2.", "got [hidden]."),
+        ("NPM_TOKEN", "hunter2", "\x1b[1;31mhunt\x1b[m\x1b[Ker2", "[hidden]"),
         ("ACCORD_TOKEN", "abcabcabc", "abcabcabcabc", "[hidden]"),
         ("ACCORD_DB", "postgresql://me:p%40ss-word@db/x", "p@ss-word p%40ss-word db/x", "[hidden] [hidden] db/x"),
         ("ACCORD_DB", "postgresql://db/x?password=opensesame&a=b", "opensesame", "[hidden]"),

@@ -2,8 +2,10 @@
 
 import os
 import re
+import signal
 import subprocess
 from collections.abc import Callable, Container, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +14,7 @@ from accord.errors import AccordError, Code
 MINIMUM_VERSION = (2, 39)
 TIMEOUT_SECONDS = 300
 COMPLAINT_BYTES = 8192
+_GRACE_SECONDS = 2
 
 # A hook inherits GIT_DIR, GIT_INDEX_FILE and more, and they beat the working directory.
 # These are kept, since they say where git, its settings and its credentials are.
@@ -80,6 +83,7 @@ class Git(NamedTuple):
     runs_hooks: bool = False
     held_locks: tuple[int, ...] | None = None
     inherits: Mapping[str, str] = os.environ
+    timeout: float = TIMEOUT_SECONDS
     after_failure: Callable[[], str | None] = lambda: None  # It may put the cause right, and then gives a hint.
 
     def at(self, directory: Path) -> "Git":
@@ -87,6 +91,9 @@ class Git(NamedTuple):
 
     def using(self, **variables: str) -> "Git":
         return self._replace(variables={**self.variables, **variables})
+
+    def within(self, seconds: float) -> "Git":
+        return self._replace(timeout=seconds)
 
     def with_hooks(self) -> "Git":
         return self._replace(runs_hooks=True)
@@ -121,12 +128,12 @@ class Git(NamedTuple):
         """Run a command whose exit status is an answer."""
         with self.spawn(*arguments) as process:
             try:
-                stdout, stderr = process.communicate(stdin, TIMEOUT_SECONDS)
+                stdout, stderr = process.communicate(stdin, self.timeout)
             except subprocess.TimeoutExpired:
-                process.terminate()  # Unlike SIGKILL, this lets git remove its lock files.
+                self._end(process)
                 raise AccordError(
                     Code.GIT_FAILED,
-                    f"`git {_subcommand(arguments)}` took over {TIMEOUT_SECONDS} seconds in {self.directory}.",
+                    f"`git {_subcommand(arguments)}` took over {self.timeout:g} seconds in {self.directory}.",
                     "Look for a filter, merge driver or remote that hangs, then try again.",
                 ) from None
         return Output(process.returncode, stdout, stderr)
@@ -139,6 +146,14 @@ class Git(NamedTuple):
 
     def text(self, *arguments: str, stdin: bytes = b"", accept: Container[int] = (0,)) -> str:
         return self.run(*arguments, stdin=stdin, accept=accept).removesuffix(b"\n").decode(errors="replace")
+
+    def _end(self, process: "subprocess.Popen[bytes]") -> None:
+        """SIGTERM first, which lets git remove its lock files. If it is shielded, its children go too."""
+        send = process.send_signal if self.held_locks is None else lambda how: os.killpg(process.pid, how)
+        for how in (signal.SIGTERM, signal.SIGKILL):
+            with suppress(ProcessLookupError, subprocess.TimeoutExpired):
+                send(how)
+                process.wait(_GRACE_SECONDS)
 
     def failure(self, subcommand: str, output: Output) -> AccordError:
         if subcommand != "version":
