@@ -232,3 +232,19 @@ def test_an_edit_of_json_is_undone_to_the_byte(document, indent, value, has_comm
     edited = jsonc.put(text, ("new", "list", 0), value)
     assert jsonc.parse(edited) == document | {"new": {"list": [value]}}
     assert jsonc.delete(edited, ("new", "list", 0)) == text
+
+
+def test_an_earlier_entry_gains_the_variables_that_it_lacks_and_no_value_is_written(repo):
+    command = program.accord_argv()[0]
+    write_home(
+        {
+            ".codex/config.toml": f'[mcp_servers.accord]\ncommand = "{command}"\nenv_vars = ["MINE", "ACCORD_DB"]\n',
+            ".gemini/settings.json": json.dumps({"mcpServers": {"accord": {"command": "old", "env": {"MINE": "1"}}}}),
+        }
+    )
+    repo.accord("setup", "codex", "gemini", PGPASSWORD="open-sesame")
+    named = tomllib.loads((Path.home() / ".codex/config.toml").read_text())["mcp_servers"]["accord"]["env_vars"]
+    assert (named[0], named.count("ACCORD_DB"), "ACCORD_TOKEN" in named) == ("MINE", 1, True)
+    passed = settings(".gemini/settings.json")["mcpServers"]["accord"]["env"]
+    assert (passed["MINE"], passed["PGPASSWORD"]) == ("1", "$PGPASSWORD")
+    assert not any(b"open-sesame" in content for content in home_files().values())

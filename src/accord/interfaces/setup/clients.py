@@ -22,6 +22,10 @@ HOOK_TIMEOUT_SECONDS = 15
 # For the clients that put every tool's schema into every request. Claude Code and Codex load one when it is needed.
 _FEW_TOOLS = ("--tools", "core")
 
+# What the MCP server needs from the user's environment. Only the names are written down, never the values.
+_PLAIN_VARIABLES = ("ACCORD_AGENT", "ACCORD_DB", "ACCORD_SERVER", "XDG_CACHE_HOME", "XDG_DATA_HOME")
+_CREDENTIAL_VARIABLES = ("ACCORD_TOKEN", "PGPASSWORD", "SSH_AUTH_SOCK")
+
 INSTRUCTIONS = """\
 ## Accord
 In some Git repositories other agents work beside you, and Accord compares your worktree with theirs. There:
@@ -61,7 +65,7 @@ def _claude() -> Client:
 def _codex() -> Client:
     folder = _folder("CODEX_HOME", ".codex")
     # Codex passes a server only the variables that it names.
-    server = _server() | {"env_vars": ["ACCORD_AGENT", "ACCORD_DB", "XDG_CACHE_HOME", "XDG_DATA_HOME"]}
+    server = _server() | {"env_vars": [*_PLAIN_VARIABLES, *_CREDENTIAL_VARIABLES]}
     parts: list[Part] = [
         TomlServer(folder / "config.toml", "mcp_servers", server),
         _hooks(folder / "hooks.json", "codex"),
@@ -72,8 +76,10 @@ def _codex() -> Client:
 
 def _gemini() -> Client:
     folder = _folder("GEMINI_CLI_HOME") / ".gemini"
+    # Gemini CLI keeps what looks like a credential from a server, unless the server's entry asks for it.
+    server = _server(*_FEW_TOOLS) | {"env": {name: f"${name}" for name in _CREDENTIAL_VARIABLES}}
     parts: list[Part] = [
-        JsonServer(folder / "settings.json", "mcpServers", _server(*_FEW_TOOLS)),
+        JsonServer(folder / "settings.json", "mcpServers", server),
         # It announces an automatic compression before every request, and only then decides whether to make one.
         _hooks(folder / "settings.json", "gemini", units_a_second=1000, matchers={"PreCompress": "manual"}),
         Instructions(folder / "GEMINI.md", INSTRUCTIONS),

@@ -78,8 +78,21 @@ class TomlServer:
 
 
 def _corrections(present: object, wanted: Mapping[str, Any]) -> Mapping[str, Any]:
-    """An entry that starts this very Accord stays as the user has left it, other arguments and all."""
-    return {} if _program(present) == _program(wanted) else wanted
+    """An entry that starts this very Accord stays as the user has left it, other arguments and all.
+
+    It only gains the variables that it does not name yet.
+    """
+    corrections = {} if _program(present) == _program(wanted) else dict(wanted)
+    for key in wanted.keys() & {"env", "env_vars"}:
+        theirs = jsonc.lookup(present, (key,))
+        ours = wanted[key]
+        if not isinstance(theirs, type(ours)):
+            corrections[key] = ours
+        elif missing := [name for name in ours if name not in theirs]:
+            corrections[key] = [*theirs, *missing] if isinstance(ours, list) else {**ours, **theirs}
+        else:
+            corrections.pop(key, None)
+    return corrections
 
 
 def _program(entry: object) -> object:
