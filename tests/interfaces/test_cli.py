@@ -117,7 +117,7 @@ def test_a_wait_is_shown_at_a_terminal_though_the_operation_reports_nothing(repo
     repo.git("config", "include.path", gate := repo.path.parent / "gate")
     os.mkfifo(gate)  # Git waits at it, before the operation can have said anything.
     with at_a_terminal([*ACCORD, "status"], repo.path) as terminal:
-        terminal.read_until(" s  accord status")
+        terminal.read_until("accord status (")
         with gate.open("w"):
             gate.unlink()
         terminal.read_until("0 queued")

@@ -46,7 +46,10 @@ class ProgressLine:
             return
         with contextlib.suppress(OSError):  # The terminal may be closed under us.
             for spoke in itertools.cycle("|/-\\"):
-                _draw(f"{spoke} {time.monotonic() - started:.0f} s  {' '.join(printable(self._message).split())}")
+                message = " ".join(printable(self._message).split())
+                has_own_clock = message.endswith(" s)")
+                clock = "" if has_own_clock else f" ({time.monotonic() - started:.0f} s)"
+                _draw(f"{spoke} {message}{clock}")
                 if self._finished.wait(_REDRAW_SECONDS):
                     break
             _draw("")

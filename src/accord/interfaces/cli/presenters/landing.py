@@ -107,7 +107,7 @@ def _verification(result: Data) -> Iterator[str]:
 
 
 PRESENTERS = {
-    "checks set": lambda check: [*_checks([check]), *warnings(check.get("warnings", ()))],
+    "checks set": lambda check: [*_checks([check]), *warnings(check["warnings"])],
     **dict.fromkeys(("checks list", "checks remove"), _checks),
     **dict.fromkeys(("land", "queue run"), _landing),
     **dict.fromkeys(("queue add", "queue conflicts", "queue retry"), show_outcome),
