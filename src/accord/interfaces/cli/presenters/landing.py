@@ -69,6 +69,7 @@ def _rejected(rejected: Data) -> Iterator[str]:
             yield from (f"  {line}" for line in show_finding(finding))
     yield from indented("\n".join(rejected["hunks"]), "  | ")
     if rejected["check"]:
+        yield from ["  The check, on the mended tree:"] if rejected["hunks"] else ()
         yield from _output(rejected["check"])
     yield from (f"  landed meanwhile: {change}" for change in rejected["other_changes"])
     yield from (f"  {styled('hint', 'cyan')}: {in_command_words(hint)}" for hint in rejected["hints"])
