@@ -1,13 +1,12 @@
 """The way in. A cached answer needs no parser, so the modules that compute one are imported on demand."""
 
-import hashlib
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from accord import __version__
-from accord.analysis.footprint import VERSION, Footprint
+from accord.analysis.footprint import Footprint
+from accord.analysis.memory import Memory
 from accord.analysis.results import Comparison, Side
 from accord.cache import Cache
 from accord.git.merge import Merger
@@ -32,21 +31,22 @@ class Analyzer:
         self._objects = objects
         self._merger = merger
         self._cache = cache
+        self._memory = Memory(objects, cache)
         self._ignore_paths = tuple(ignore_paths)
         self._progress = progress or (lambda _what, _done, _total: None)
 
     def footprint(self, base: str, side: Side) -> Footprint:
         """What a side has changed since the commit `base`."""
-        key = self._key("footprint", self._objects.tree_of(base), self._objects.tree_of(side.commit))
-        footprint = self._cache.remember(key, Footprint, lambda: self.survey(base, side).footprint())
+        identity = (self._ignore_paths, self._objects.tree_of(base), self._objects.tree_of(side.commit))
+        footprint = self._memory.remember("footprint", identity, Footprint, lambda: self.survey(base, side).footprint())
         return replace(footprint, skipped=[replace(each, side=side.name) for each in footprint.skipped])
 
     def compare(self, base: str, ours: Side, theirs: Side) -> Comparison:
         """Everything that goes wrong when two sides are merged. `base` is their merge base."""
         first, second = sorted((ours, theirs), key=lambda side: (side.name, side.commit))
         trees = [self._objects.tree_of(commit) for commit in (base, first.commit, second.commit)]
-        key = self._key("verdict", *trees, first.name, second.name, self._merger.attributes_from)
-        return self._cache.remember(key, Comparison, lambda: self._compare(base, first, second))
+        identity = (self._ignore_paths, trees, first.name, second.name, self._merger.attributes_from)
+        return self._memory.remember("verdict", identity, Comparison, lambda: self._compare(base, first, second))
 
     def survey(self, base: str, side: Side) -> "Survey":
         """The same in full, which is never cached."""
@@ -61,7 +61,3 @@ class Analyzer:
 
         merge = self._merger.merge(ours.commit, theirs.commit)
         return compare(self.survey(base, ours), self.survey(base, theirs), merge, self._progress)
-
-    def _key(self, what: str, *parts: str) -> str:
-        identity = repr((__version__, VERSION, self._ignore_paths, parts))
-        return f"{what}:{hashlib.sha256(identity.encode()).hexdigest()}"

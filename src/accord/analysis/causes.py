@@ -10,6 +10,7 @@ from accord.analysis.results import Severity
 from accord.analysis.rules.namesakes import is_distinctive, is_extinct
 from accord.analysis.suspects import BrokenUse
 from accord.analysis.view import View
+from accord.syntax import grammar_for
 
 
 class Causes:
@@ -28,12 +29,19 @@ class Causes:
         cause = next(self._direct(use), None)
         if not cause and (problem.severity is Severity.HIGH or problem.kind == "broken_reference"):
             cause = next(self._indirect(use), None)
-        if not cause:
+        if not cause or self._is_garbled(cause, use):
             return None
         is_doubted = problem.kind == "broken_reference" and problem.severity is Severity.MEDIUM
         if is_doubted and cause.operation == "remove" and (self._is_renamed(cause) or self._is_extinct(cause, use)):
             return cause, Severity.HIGH
         return cause, problem.severity
+
+    def _is_garbled(self, cause: Edit, use: BrokenUse) -> bool:
+        """A local that both sides still have can seem gone where settling a conflict left code that does not parse."""
+        if not (use.problem.kind == "broken_reference" and cause.is_local and cause.operation == "reshape"):
+            return False
+        merged, grammar = self._view.merged.source(self._view.merged_path(use.file.path)), grammar_for(use.file.path)
+        return bool(merged and grammar and use.file.language.reader.parse(grammar, merged.content).has_error)
 
     def _is_renamed(self, removal: Edit) -> bool:
         """An override cannot be renamed, so nothing that is inherited stands behind a member that was."""

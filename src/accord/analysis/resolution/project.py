@@ -8,16 +8,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeVar
 
-from accord import __version__
 from accord.analysis.eligibility import MAX_BYTES, is_binary
 from accord.analysis.expressions import Site
 from accord.analysis.facts import Facts
-from accord.analysis.footprint import VERSION
 from accord.analysis.languages import language_for
 from accord.analysis.languages.language import Language
+from accord.analysis.memory import Memory
 from accord.analysis.source import Source
 from accord.cache import Cache
-from accord.errors import AccordError
 from accord.git.objects import Entry, Objects
 from accord.syntax import grammar_for
 
@@ -46,18 +44,13 @@ class File:
         return any(scope.bases for scope in self.facts.scopes)
 
 
-class Library:
+class Library(Memory):
     """Sources and facts by content, shared by the trees that are being compared."""
 
     def __init__(self, objects: Objects, cache: Cache) -> None:
-        self.objects = objects
-        self._cache = cache
+        super().__init__(objects, cache)
         self._sources: dict[Entry | None, Source | None] = {}
         self._facts: dict[str, Facts | None] = {}
-
-    def remember(self, what: str, identity: object, shape: type[T], compute: Callable[[], T]) -> T:
-        digest = hashlib.sha256(repr((__version__, VERSION, identity)).encode()).hexdigest()
-        return self._cache.remember(f"{what}:{digest}", shape, compute)
 
     def source(self, entry: Entry | None) -> Source | None:
         if entry not in self._sources:
@@ -73,10 +66,7 @@ class Library:
 
     def size(self, entry: Entry) -> int | None:
         """None if the blob is absent, as it may be from a partial clone."""
-        try:
-            return self.objects.size(entry.oid)
-        except AccordError:
-            return None
+        return self.objects.size_if_fetched(entry.oid)
 
     def file(self, path: str, source: Source | None) -> File | None:
         language, grammar = language_for(path), grammar_for(path)
