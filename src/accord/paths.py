@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable, Sequence
 
+from accord.errors import AccordError, Code
+
 _LOCK_FILE = re.compile(r"(^|/)([^/]+\.lockb?|[^/]+-lock\.(json|yaml)|npm-shrinkwrap\.json|go\.sum|[^/]+\.lockfile)$")
 _CHANGELOG = re.compile(r"(?i)(^|/)(change[-_]?log|changes|history|news|release[-_]?notes)(\.(md|rst|txt|adoc))?$")
 ENV_FILE = re.compile(r"(^|/)(\.env(\.[\w.-]+)?|[\w.-]+\.env|env\.(example|sample|template))$")
@@ -18,7 +20,13 @@ def path_matcher(patterns: Sequence[str]) -> Callable[[str], bool]:
         return lambda _path: False
     from pathspec import GitIgnoreSpec  # Slow to import, and most settings have no pattern.
 
-    return GitIgnoreSpec.from_lines(patterns).match_file
+    try:
+        return GitIgnoreSpec.from_lines(patterns).match_file
+    except (ValueError, re.error) as error:
+        message = f"One of the patterns {list(patterns)} cannot be read: {error}."
+        raise AccordError(
+            Code.INVALID_INPUT, message, "Correct it. Patterns follow the rules of `.gitignore`."
+        ) from None
 
 
 def is_lock_file(path: str) -> bool:

@@ -10,6 +10,8 @@ from typing import NamedTuple
 from accord.errors import AccordError, Code
 from accord.git.process import Git, Output, decode_path, encode_path, fields
 
+MAX_READ_MIB = 64
+
 _ABSENT_MODE = b"000000"
 _FEW_CHANGES = 20
 _PARTIAL_CLONE_SETTINGS = r"^(remote\..*\.promisor|extensions\.partialclone)$"
@@ -171,6 +173,13 @@ class Objects:
         match reader.stdout.readline().split():
             case [oid, _, size] if command == "info":
                 return oid.decode(), int(size), b""
+            case [_, _, size] if int(size) > MAX_READ_MIB * 2**20:
+                reader.kill()
+                self.close()
+                message = f"The object {name} is over {MAX_READ_MIB} MiB, which is too large to read."
+                raise AccordError(
+                    Code.RESOURCE_LIMIT, message, f"To see which file it is: git log --find-object={name}"
+                )
             case [oid, _, size] if len(content := reader.stdout.read(int(size) + 1)) > int(size):
                 return oid.decode(), int(size), content[:-1]
             case [_, b"missing" | b"ambiguous"]:

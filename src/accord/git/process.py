@@ -4,6 +4,7 @@ import os
 import re
 import signal
 import subprocess
+import threading
 from collections.abc import Callable, Container, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -15,6 +16,7 @@ MINIMUM_VERSION = (2, 39)
 TIMEOUT_SECONDS = 300
 COMPLAINT_BYTES = 8192
 _GRACE_SECONDS = 2
+_HOOK_TAIL_BYTES = 32_768
 
 # A hook inherits GIT_DIR, GIT_INDEX_FILE and more, and they beat the working directory.
 # These are kept, since they say where git, its settings and its credentials are.
@@ -127,6 +129,7 @@ class Git(NamedTuple):
     def attempt(self, *arguments: str, stdin: bytes = b"") -> Output:
         """Run a command whose exit status is an answer."""
         with self.spawn(*arguments) as process:
+            hooks_said = _Tail(process) if self.runs_hooks else None
             try:
                 stdout, stderr = process.communicate(stdin, self.timeout)
             except subprocess.TimeoutExpired:
@@ -136,7 +139,7 @@ class Git(NamedTuple):
                     f"`git {_subcommand(arguments)}` took over {self.timeout:g} seconds in {self.directory}.",
                     "Look for a filter, merge driver or remote that hangs, then try again.",
                 ) from None
-        return Output(process.returncode, stdout, stderr)
+        return Output(process.returncode, stdout, hooks_said.so_far() if hooks_said else stderr)
 
     def run(self, *arguments: str, stdin: bytes = b"", accept: Container[int] = (0,)) -> bytes:
         output = self.attempt(*arguments, stdin=stdin)
@@ -163,6 +166,26 @@ class Git(NamedTuple):
             f"`git {subcommand}` failed in {self.directory}: {output.complaint}",
             self.after_failure() or "Put right what Git reports, then try again.",
         )
+
+
+class _Tail(threading.Thread):
+    """Takes over a process's stderr, where a hook may print without end, and keeps only the last of it."""
+
+    def __init__(self, process: "subprocess.Popen[bytes]") -> None:
+        super().__init__(daemon=True)
+        self._stream, process.stderr = process.stderr, None
+        self._kept = b""
+        self.start()
+
+    def run(self) -> None:
+        assert self._stream
+        with self._stream:
+            while chunk := os.read(self._stream.fileno(), _HOOK_TAIL_BYTES):
+                self._kept = (self._kept + chunk)[-_HOOK_TAIL_BYTES:]
+
+    def so_far(self) -> bytes:
+        self.join(_GRACE_SECONDS)  # A hook may have left something running that holds the pipe.
+        return self._kept
 
 
 def _subcommand(arguments: tuple[str, ...]) -> str:

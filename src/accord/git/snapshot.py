@@ -21,6 +21,7 @@ from accord.git.worktrees import Worktree
 MAX_UNTRACKED_MIB = 1
 MAX_TRACKED_MIB = 32
 MAX_UNTRACKED_FILES = 10_000
+MAX_DEPTH = 200
 
 _INSTALLED = re.compile(rb"((?:[^/]+/)*?node_modules/)|(.+/)pyvenv\.cfg\Z")
 _CLOCK_TICK_SECONDS = 0.02  # A file's times come from a clock that lags by up to this.
@@ -176,6 +177,9 @@ class _Camera:
 
     def _fits(self, edit: Edit) -> bool:
         if edit.path.endswith(b"/"):  # A repository or worktree inside this one is not part of it.
+            return False
+        if edit.path.count(b"/") > MAX_DEPTH:
+            self.left_out[decode_path(_top_folder(edit.path))] = f"holds files over {MAX_DEPTH} folders deep"
             return False
         try:
             facts = os.lstat(self.root + edit.path)

@@ -10,6 +10,7 @@ from accord.git.process import Git
 from accord.workspaces import artifacts, files, virtualenvs
 
 INCLUDE_FILE = ".worktreeinclude"
+MAX_INCLUDE_KIB = 64
 
 
 def find_originals(main: Path, patterns: Sequence[str]) -> dict[str, str]:
@@ -35,6 +36,8 @@ def copy_originals(main: Path, checkout: Checkout, paths: Sequence[str]) -> set[
 
 
 def _included(file: Path) -> list[str]:
+    if file.is_file() and file.stat().st_size > MAX_INCLUDE_KIB * 1024:
+        raise AccordError(Code.RESOURCE_LIMIT, f"{file} is over {MAX_INCLUDE_KIB} KiB.", "Name folders, or use `*`.")
     try:
         lines = file.read_text(encoding="utf-8-sig").split("\n") if file.is_file() else []
     except UnicodeDecodeError:

@@ -25,7 +25,7 @@ def reclaim(
 ) -> Supplies | None:
     """Scrub an internal worktree, or make it again if it is missing or more damaged than Git can mend.
 
-    None if it holds files that we may not delete, as a container run by root leaves behind.
+    None if it holds files that we may not delete, as a container run by root leaves behind, or cannot reach.
     """
     assert internal_mark(repository, path).exists()
     try:
@@ -34,7 +34,7 @@ def reclaim(
                 return scrub(Supplies(checkout.holding(lock), settings), commit, is_kept)
         if os.path.lexists(path):
             files.delete(path)
-    except PermissionError:
+    except (PermissionError, RecursionError):
         return None
     return scrub(Supplies(add_checkout(repository, path, commit).holding(lock), settings), commit, is_kept)
 
