@@ -83,9 +83,8 @@ def test_an_underline_in_a_conflict_is_not_taken_for_its_marker(scene):
 def test_a_conflict_in_code_that_one_side_indented_loses_no_local(scene):
     def walk(start, margin, step, end=""):
         loop = f"while it:\n    a = 1\n\n    if a:\n        it = {step}\n\n        c = 3\n    else:\n        break\n"
-        return {
-            "a.py": f"def walk():\n    {start}\n\n{textwrap.indent(loop, margin)}\n    d = 4\n\n    return it{end}\n\n\ndef other(): ..."
-        }
+        body = f"    {start}\n\n{textwrap.indent(loop, margin)}\n    d = 4\n\n    return it{end}\n"
+        return {"a.py": f"def walk():\n{body}\n\ndef other(): ..."}
 
     base, wrapped = walk("it = start()", " " * 4, "step()"), walk("with start() as it:", " " * 8, "step()")
     edited = walk("it = start(1)", " " * 4, "step(1)", " or None")

@@ -1,11 +1,13 @@
 import ast
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from accord.analysis.source import Source
 from accord.carrying.draft import Draft
 from accord.carrying.import_lists import ImportedName, add_import
+from accord.mending.imports import sorted_again
 from accord.syntax import grammar_for
 
 FORMS = ["from {0} import {1}", "from {0} import ({1})  # why", "from {0} import (\n    {2},\n)"]
@@ -37,3 +39,11 @@ def test_a_name_that_is_taken_out_and_put_back_leaves_the_same_imports(content, 
     add_import(draft, statement)
     assert imported(draft.content) == imported(content)
     assert draft.where(content.index(b"marker")) == draft.content.index(b"marker")
+
+
+@pytest.mark.parametrize(
+    ("above", "is_moved"), [("", True), ("// @ts-expect-error\n", False), ("import './0-polyfill';\n", False)]
+)
+def test_an_import_is_not_sorted_away_from_its_comment_or_past_one_with_effects(above, is_moved):
+    before, after = (f"{above}import b from './b';\nimport c from './{name}';\n".encode() for name in "ca")
+    assert (sorted_again(before, after, "a.ts") != after) is is_moved

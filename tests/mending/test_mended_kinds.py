@@ -137,6 +137,10 @@ JAVASCRIPT = {
     "attributes": "const x = <A a« b={1}¦ c='2'» />;\n",
 }
 GO = {
+    "fields are lined up again": (
+        "package a\n\ntype T struct {\n\t«ID int\n¦ID   int\n\tName string `n`\n¦ID      int\n\tIsReady bool // Why.\n¦"
+        "ID      int\n\tName    string `n`\n\tIsReady bool   // Why.\n»}\n"
+    ),
     "imports go by their paths": (
         'package a\n\nimport (\n\t"a.io/a"\n«¦\tb "a.io/c"\n¦\tz "a.io/b"\n¦\tz "a.io/b"\n\tb "a.io/c"\n»)\n'
     ),

@@ -57,7 +57,7 @@ class ImportedName:
         start, end = self.statement.byte_range
         comment = self.statement.next_sibling
         if comment and comment.is_extra and comment.start_point.row == self.statement.end_point.row:
-            end = _end_of_line(draft, comment)
+            end = comment.start_byte + len(_text(comment).rstrip())
         blank = draft.newline * 2
         is_set_apart = draft.content.endswith(blank, 0, start) and draft.content.startswith(blank, end)
         ending = blank if is_set_apart else draft.newline

@@ -31,8 +31,11 @@ def sorted_again(before: bytes, after: bytes, path: str) -> bytes:
 
 
 def _with_sorted(source: bytes, group: list[Part], collation: Collation) -> bytes:
-    if any(part.remark for part in group):
-        return source  # It would be left beside another import.
+    above = group[0].neighbour(-1)
+    if any(part.remark for part in group) or (above and above.is_comment and not follows_blank_line(group[0])):
+        return source  # The comment would be left beside another import.
+    if any(part.kind == "import_statement" and not part.names for part in group):
+        return source  # It is there for its effects, such as a polyfill's, so its place matters.
     texts = sorted((part.text for part in group), key=collation)
     for part, text in reversed(list(zip(group, texts, strict=True))):
         source = source[: part.start] + text + source[part.end :]

@@ -57,6 +57,8 @@ class Language(NamedTuple):
     import_section: Callable[[bytes], int] = lambda _text: 0
     # Where formatters spread a list over lines, if a comma after its last element has them leave it so at any width.
     line_length: int | None = None
+    # The lists whose lines formatters set in columns, each with a pattern whose groups are the cells of a line.
+    rows: Mapping[str, re.Pattern[bytes]] = {}
     # Calls that a title names, if they take one and then a function: `it("adds", () => {})`.
     titled: frozenset[str] = _kinds()
     # Statements that mean the same wherever they stand.
@@ -229,6 +231,11 @@ GO = Language(
     imports=_kinds("import_declaration"),
     collations=(collation.goimports, collation.by_path),
     import_section=collation.go_section,
+    rows={
+        "field_declaration_list": re.compile(rb"(\w+(?:, \w+)*+) ++([^`/]*[^`/ ])(?: +(`[^`]*`))?(?: +(//.*))?"),
+        "literal_value": re.compile(rb'((?:[\w.]+|"[^"]*"):) ++(.*?,)(?: +(//.*))?'),
+        **dict.fromkeys(("const_declaration", "var_spec_list"), re.compile(rb"(\w+) ++(= .*?)(?:(?<! ) ++(//.*))?")),
+    },
     exits=_kinds("return_statement break_statement continue_statement goto_statement fallthrough_statement"),
     joinable=_kinds("import_declaration import_spec_list"),
     formulas=_kinds("binary_expression"),

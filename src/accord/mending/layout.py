@@ -4,6 +4,7 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
+from accord.mending.columns import realigned
 from accord.mending.outline import Part
 from accord.mending.traits import is_import
 from accord.mending.versions import Versions, prefer_changed
@@ -26,7 +27,7 @@ def write_children(parent: Versions, children: list[Placed]) -> bytes:
     if stacked := _stacked_if_too_long(parent, children, gaps, separators):
         gaps, separators[-2] = stacked, b","
     pieces = zip([b"", *gaps], children, separators, strict=False)
-    return b"".join(gap + child.text + separator + child.remark for gap, child, separator in pieces)
+    return realigned(parent, b"".join(gap + child.text + mark + child.remark for gap, child, mark in pieces))
 
 
 def _stacked_if_too_long(
@@ -40,12 +41,11 @@ def _stacked_if_too_long(
     if b"\n" in row.lstrip() or any(each.remark or each.versions.part.is_comment for each in children):
         return None
     line = row.lstrip(b"\r\n") if b"\n" in row else part.line_so_far + b"(%b)" % row + _rest_of_line(part)
-    longest = max(len(each) for side in filter(None, parent) for each in side.source.splitlines())
-    if len(line) <= max(part.language.line_length, longest):
+    file_lines = (each for side in filter(None, parent) for each in side.source.splitlines())
+    if len(line) <= part.language.line_length or any(len(each) >= len(line) for each in file_lines):
         return None
-    return [_newline(part) + part.margin + (b"\t" if b"\t" in part.margin else b"    ")] * len(elements) + [
-        _newline(part) + part.margin
-    ]
+    outer = _newline(part) + part.margin
+    return [*[outer + (b"\t" if b"\t" in outer else b"    ")] * len(elements), outer]
 
 
 def _ends_its_line(part: Part) -> bool:
