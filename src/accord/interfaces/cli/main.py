@@ -21,8 +21,7 @@ from accord.operations import Operation
 
 YES, NO, ERROR, INTERRUPTED = 0, 1, 2, 130
 
-# Any other local command draws on the terminal itself, or speaks a protocol there.
-_LOCAL_WITH_PROGRESS = ("demo", "setup")
+_WITH_A_LIVE_VIEW = ("run", "retry")
 
 
 def run(argv: list[str]) -> int:
@@ -75,12 +74,16 @@ def _call(operation: Operation, arguments: dict[str, Any], directory: str | None
     except FileNotFoundError:
         raise AccordError(Code.INVALID_INPUT, "This folder no longer exists.", "Change to one that does.") from None
     store, caller = db or named_store(), caller_in_this_shell()
-    wants_progress = not operation.local or operation.command in _LOCAL_WITH_PROGRESS
     with (
-        ProgressLine(f"accord {operation.command}", is_wanted=wants_progress) as line,
+        ProgressLine(f"accord {operation.command}", is_wanted=not _has_the_terminal(operation)) as line,
         Context(folder, store, caller, read_only=operation.read_only, progress=line.show) as context,
     ):
         return perform(operation, context, arguments)
+
+
+def _has_the_terminal(operation: Operation) -> bool:
+    """One with no result runs until it is stopped, and draws there itself or speaks a protocol."""
+    return operation.command in _WITH_A_LIVE_VIEW or operation.function.__annotations__["return"] in (None, "None")
 
 
 def _take_word(argv: list[str]) -> str | None:

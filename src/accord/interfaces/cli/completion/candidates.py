@@ -29,6 +29,7 @@ class Listing(NamedTuple):
 
 _TASKS = Listing("task list", "id", "title")
 _CHECKS = Listing("checks list", "name", "source")
+_TEMPLATES = Listing("project templates", "name", "description")
 _LISTINGS = {  # By a parameter's name, or by that after its command's.
     "task_id": _TASKS,
     "task add depends_on": _TASKS,
@@ -37,6 +38,10 @@ _LISTINGS = {  # By a parameter's name, or by that after its command's.
     "conflict_id": Listing("conflicts list", "id", "explanation"),
     "submission_id": Listing("review queue", "id", "task_title"),
     "to_agent_id": Listing("agent list", "id", "role"),
+    "discussion_id": Listing("discussion list", "id", "topic"),
+    "template": _TEMPLATES,
+    "project template name": _TEMPLATES,
+    "token revoke id": Listing("token list", "id", "agent"),
     "check": _CHECKS,
     "checks remove name": _CHECKS,
     "workspace remove name": Listing("workspace list", "name", "state", "workspaces"),

@@ -132,7 +132,49 @@ def _projects(projects: list[Data]) -> Iterator[str]:
     return table(["PROJECT", "STATUS", "GOAL"], rows, 'No project yet. Start one: accord project create "GOAL"')
 
 
+def _project_status(status: Data) -> Iterator[str]:
+    project = status["project"]
+    yield f"Project {project['id']}, {project['status']}: {project['goal']}"
+    counts = ", ".join(f"{count:,} {state}" for state, count in status["task_counts"].items())
+    yield f"{counted(status['total_tasks'], 'task')}: {counts}." if counts else "No task yet: accord task add TITLE"
+    if status["pending_reviews"]:
+        yield f"{counted(status['pending_reviews'], 'submission')} to review: accord review queue"
+
+
+def _templates(templates: list[Data]) -> Iterator[str]:
+    rows = ([each["name"], each["task_count"], each["description"]] for each in templates)
+    return table(["TEMPLATE", "TASKS", "FOR"], rows, "There is no template.")
+
+
+def _decisions(decisions: list[Data]) -> Iterator[str]:
+    for each in decisions:
+        replaced = f", superseded by {each['superseded_by']}" if each["superseded_by"] else ""
+        yield styled(f"Decision {each['id']}, by {each['author']}{replaced}:", "bold")
+        yield from indented(f"{each['decision']}\n{each['rationale']}", "  | ")
+    if not decisions:
+        yield "No decision yet."
+
+
+def _discussions(discussions: list[Data]) -> Iterator[str]:
+    for each in discussions:
+        yield styled(f"Discussion {each['id']}, {each['status']}: {' '.join(each['topic'].split())}", "bold")
+        for post in each.get("posts") or ():
+            yield from [f"  {post['agent_id']}:", *indented(post["position"], "  | ")]
+        if each["resolution"]:
+            yield from [f"  Decision {each['decision_id']}:", *indented(each["resolution"], "  | ")]
+    if not discussions:
+        yield "No such discussion."
+
+
 PRESENTERS = {
+    "project status": _project_status,
+    "project templates": _templates,
+    "decision record": lambda decision: [f"Recorded decision {decision['id']}."],
+    "decision list": _decisions,
+    "discussion open": lambda each: [f"Opened. Take part: accord discussion post {each['id']} POSITION"],
+    "discussion post": lambda post: [f"Posted to discussion {post['discussion_id']}."],
+    "discussion resolve": lambda result: _decisions([result["recorded_decision"]]),
+    "discussion list": _discussions,
     "project create": lambda project: [f"Created project {project['id']}. Add to it: accord task add TITLE"],
     "project list": _projects,
     **dict.fromkeys(("project plan", "task add"), _plan),
