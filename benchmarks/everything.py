@@ -14,7 +14,7 @@ from pathlib import Path
 from callers import OPERATIONS, Interface
 from fixtures import LARGE_PACKAGES, use_scratch_home
 from stopwatch import Record, Scene
-from stories import FOR_THE_CLI_ALONE, STORIES
+from stories import STORIES
 from tables import INTERFACES, Tables
 from worlds import SIZES, World
 
@@ -43,7 +43,8 @@ def play(name: str, cast: dict[World, Interface], record: Record, options: argpa
                 started = time.perf_counter()
                 STORIES[name](Scene(world, interface, record, is_first=not number))
                 spent[world] += time.perf_counter() - started
-    print(f"{interface.name} {name}: {sum(spent.values()):.0f} s", file=sys.stderr)
+    if sum(spent.values()) >= 1:
+        print(f"{interface.name}, {name}:", *(f"{each:.0f} s" for each in spent.values()), file=sys.stderr)
 
 
 def measure(cache: Path, options: argparse.Namespace) -> tuple[Record, list[str]]:
@@ -59,8 +60,7 @@ def measure(cache: Path, options: argparse.Namespace) -> tuple[Record, list[str]
         with ExitStack() as stack:  # One kind at a time, since `accord serve` watches the worktrees for everyone.
             cast = {world: stack.enter_context(kind(world.repo)) for world in worlds}
             for name in options.stories:
-                if kind is INTERFACES[0] or name not in FOR_THE_CLI_ALONE:
-                    play(name, cast, record, options)
+                play(name, cast, record, options)
             timed = {cell.label.partition(",")[0] for cell in record.samples if cell.interface == kind.name}
             offered = set(filter(cast[worlds[0]].offers, OPERATIONS))
             missed += [f"{command} ({kind.name})" for command in sorted(offered - timed)]

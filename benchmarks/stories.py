@@ -13,33 +13,34 @@ from fleet import edit, hook, plain_git_scan
 from stopwatch import Scene
 
 LULL_SECONDS = 2.1
-SCAN = "the plain-Git scan"
 PROJECT = 1  # The one with a past.
 
-Story = Callable[[Scene], None]
-STORIES: dict[str, Story] = {}
-FOR_THE_CLI_ALONE: set[str] = set()
+STORIES: dict[str, Callable[[Scene], None]] = {}
 
 
-def story(function: Story) -> Story:
+def story(function: Callable[[Scene], None]) -> Callable[[Scene], None]:
     STORIES[function.__name__] = function
     return function
 
 
-def cli_story(function: Story) -> Story:
-    FOR_THE_CLI_ALONE.add(function.__name__)
-    return story(function)
+def warm_fleet(scene: Scene) -> Path:
+    """Gives the worktree to edit."""
+    if scene.is_first:
+        scene.prepare("check")
+    return scene.world.worktrees[-1]
+
+
+def scan(scene: Scene, *labels: str) -> None:
+    edit(scene.world.worktrees[-1])
+    with scene.baseline("the plain-Git scan", *labels):
+        plain_git_scan(scene.repo, scene.world.worktrees)
 
 
 @story
 def fleet(scene: Scene) -> None:
-    busy = scene.world.worktrees[-1]
+    busy = warm_fleet(scene)
     if isinstance(scene.interface, Cli):
-        edit(busy)
-        with scene.baseline(
-            SCAN, "check", "status", "conflicts check", "watch", "hook, edit", "hook, edit after a lull"
-        ):
-            plain_git_scan(scene.repo, scene.world.worktrees)
+        scan(scene, "check", "check, after a landing", "status", "conflicts check", "watch")
     edit(busy)
     findings = scene.time("check")["findings"]
     scene.require(any(each["kind"] == "broken_reference" for each in findings), "the broken call is found")
@@ -52,12 +53,16 @@ def fleet(scene: Scene) -> None:
     scene.time("workspace list")
 
 
-@cli_story
+@story
 def hooks(scene: Scene) -> None:
-    busy = scene.world.worktrees[-1]
+    if not scene.interface.offers("hook"):
+        return
+    busy = warm_fleet(scene)
     with scene.timing("hook, start"):
         hook(busy, "", "SessionStart")
-    time.sleep(LULL_SECONDS)
+    started = time.monotonic()
+    scan(scene, "hook, edit", "hook, edit after a lull")
+    time.sleep(max(0, started + LULL_SECONDS - time.monotonic()))
     for label in ("hook, edit after a lull", "hook, edit"):
         edit(busy)
         with scene.timing(label):
@@ -166,12 +171,14 @@ def new_branch(scene: Scene, word: str, path: str = "") -> str:
 
 @story
 def landing(scene: Scene) -> None:
+    scene.world.fill_pools()
     ada = {"agent_id": "ada"}
     scene.time("checks set", name="spare", argv=["true"])
     scene.time("checks list")
     scene.time("checks remove", name="spare")
     first, clashing = (new_branch(scene, word, f"changes/{scene.number}.py") for word in ("first", "clashing"))
     scene.require(scene.time("land", **ada, sides=[first])["landed"], "the change lands")
+    scene.time("check, after a landing")
     scene.time("queue pause")
     scene.time("queue add", **ada, sides=[clashing])
     scene.time("queue")
@@ -188,6 +195,7 @@ def landing(scene: Scene) -> None:
 
 @story
 def changesets(scene: Scene) -> None:
+    scene.world.fill_pools()
     ada, branch = {"agent_id": "ada"}, new_branch(scene, "offered")
     made = scene.time("changeset publish", **ada, summary="Add a name", git_ref=branch)["id"]
     scene.time("changeset show", id=made)
@@ -201,6 +209,7 @@ def changesets(scene: Scene) -> None:
 
 @story
 def workspaces(scene: Scene) -> None:
+    scene.world.fill_pools()
     name = f"spare-{scene.number}"
     if isinstance(scene.interface, Cli) and scene.is_first:
         plain = scene.world.folder / "plain"
@@ -208,8 +217,6 @@ def workspaces(scene: Scene) -> None:
         with scene.baseline("`git worktree add`", "workspace new", "workspace remove", "workspace restore"):
             git(scene.repo, "worktree", "add", "--quiet", "--detach", str(plain))
         git(scene.repo, "worktree", "remove", str(plain))
-        scene.prepare("workspace new", name="first")  # So that the pool is not empty.
-        scene.prepare("workspace remove", name="first")
     edit(Path(scene.time("workspace new", name=name)["path"]))
     scene.time("workspace remove", name=name)
     if scene.interface.offers("workspace restore"):
@@ -219,6 +226,7 @@ def workspaces(scene: Scene) -> None:
 
 @story
 def task_with_code(scene: Scene) -> None:
+    scene.world.fill_pools()
     n, agent = scene.number, {"agent_id": "cy"}
     task = scene.prepare("task add", project_id=PROJECT, title=f"Price item{n}", priority=1)["created_tasks"][0]["id"]
     work = scene.time("task next", project_id=PROJECT, **agent)
@@ -231,9 +239,12 @@ def task_with_code(scene: Scene) -> None:
     scene.require(scene.time("cleanup")["removed"], "the workspace is recycled")
 
 
-@cli_story
+@story
 def session(scene: Scene) -> None:
     """Its agent takes no time at all."""
+    if not scene.interface.offers("session"):
+        return
+    scene.world.fill_pools()
     n, how = scene.number, {"pr": False, "tasks": ["Add a part"]}
     done = scene.time("run", goal=f"Goal {n}", agent_commands=[f"echo 'PART = {n}' > part_{n}.py"], **how)
     scene.require(done["state"] == "COMPLETE", "the session completes")
@@ -242,9 +253,11 @@ def session(scene: Scene) -> None:
     scene.time("cancel")
 
 
-@cli_story
+@story
 def starting(scene: Scene) -> None:
     """A command that goes on running is timed until it is of use."""
+    if not scene.interface.offers("serve"):
+        return
     with scene.baseline("an import of the MCP SDK", "mcp", "serve"):
         subprocess.run([sys.executable, "-c", "import mcp.server"], check=True)
     with scene.starting("mcp") as server:
@@ -253,15 +266,21 @@ def starting(scene: Scene) -> None:
         wait_for(watcher, "open finding")
     with scene.starting("serve", "--port=0") as server:
         wait_for(server, "http://")
+
+
+@story
+def setting_up(scene: Scene) -> None:
+    if not scene.interface.offers("doctor"):
+        return
     scene.time("setup", clients=["claude"])
     scene.time("doctor")
     scene.prepare("setup", clients=["claude"], remove=True)
 
 
-@cli_story
+@story
 def apart(scene: Scene) -> None:
     """These owe nothing to the size of the world."""
-    if scene.world.name != "usual":
+    if scene.world.name != "usual" or not scene.interface.offers("demo"):
         return
     base = Path(shutil.__file__).read_text()
     files = {side: str(Path.home() / side) for side in ("ours", "base", "theirs")}

@@ -3,11 +3,12 @@
 import shutil
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from callers import call_in_process
-from fixtures import git
+from fixtures import add_branches, git
 from fleet import build_fleet
 from history import build_store
 
@@ -36,6 +37,7 @@ class World:
         self.worktrees = [self.folder / f"agent-{number}" for number in range(self.size.worktrees)]
         self._store = cache / f"{self.size.tasks}-tasks.db"
         self._built = self.folder / "built"
+        self._has_pools = False
 
     def build_fleet(self, packages: list[str]) -> None:
         """This installs packages, so it needs the user's own environment."""
@@ -59,7 +61,17 @@ class World:
         for number, worktree in enumerate(self.worktrees):
             call_in_process(worktree, "agent register", agent_id=worktree.name)
             call_in_process(worktree, "intent publish", summary=f"Tidy area{number}", scopes=[f"symbol:Area{number}"])
-        call_in_process(self.repo, "check")
+
+    def fill_pools(self) -> None:
+        """The first workspace and the first checkout for checks each cost a `git worktree add`, once."""
+        if not self._has_pools:
+            self._has_pools, call = True, partial(call_in_process, self.repo)
+            add_branches(self.repo, {"warm-up": ("warm_up.py", "WARM = True\n")})
+            change = call("changeset publish", agent_id="ada", summary="Warm up", git_ref="warm-up")
+            call("changeset validate", changeset_id=change["id"])
+            call("work discard", intent_id=change["intent_id"], reason="It is warm")
+            call("workspace new", name="first")
+            call("workspace remove", name="first")
 
     def _reset_git(self) -> None:
         for folder in (self.repo / ".git/worktrees").iterdir():
