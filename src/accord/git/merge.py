@@ -7,11 +7,12 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from accord.git.objects import Entry, Objects, parse_raw_diff
+from accord.git.objects import Entry, Objects
 from accord.git.process import Git, decode_path, encode_path, fields
 
 # A custom merge driver's output comes before the tree's id.
 _TREE_ID = re.compile(rb"(?:[0-9a-f]{64}|[0-9a-f]{40})\Z")
+_ATTRIBUTE_FILE = re.compile(rb"100\d+ blob (\w+)\t((?:[^/]+/)*\.gitattributes)")
 
 
 class Conflict(NamedTuple):
@@ -79,14 +80,13 @@ class Merger:
     def _attribute_directory(self) -> Path:
         if not self._directory:
             self._directory = tempfile.TemporaryDirectory(prefix="accord-merge-")
-            git = self.objects.git.using(GIT_LITERAL_PATHSPECS="0")
-            nothing = git.text("hash-object", "-t", "tree", "--stdin")
-            options = ["-r", "-z", "--no-abbrev", nothing, self.attributes_from]
-            for change in parse_raw_diff(git.run("diff-tree", *options, "--", ":(top,glob)**/.gitattributes")):
-                if change.new and change.new.is_file and ".." not in change.path.split("/"):
-                    file = Path(self._directory.name, os.fsdecode(encode_path(change.path)))
+            # Listing the whole tree takes an eighth of the time that Git needs to match a pattern in it.
+            listing = self.objects.git.run("ls-tree", "-r", "-z", "--full-tree", self.attributes_from)
+            for record in (each for each in fields(listing) if each.endswith(b".gitattributes")):
+                if (found := _ATTRIBUTE_FILE.fullmatch(record)) and b".." not in found[2].split(b"/"):
+                    file = Path(self._directory.name, os.fsdecode(found[2]))
                     file.parent.mkdir(parents=True, exist_ok=True)
-                    file.write_bytes(self.objects.read(change.new.oid))
+                    file.write_bytes(self.objects.read(found[1].decode()))
         return Path(self._directory.name)
 
 

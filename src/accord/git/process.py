@@ -16,6 +16,7 @@ MINIMUM_VERSION = (2, 39)
 TIMEOUT_SECONDS = 300
 COMPLAINT_BYTES = 8192
 _GRACE_SECONDS = 2
+_LEAST_ROOM_BYTES = 2**20
 _HOOK_TAIL_BYTES = 32_768
 
 # A hook inherits GIT_DIR, GIT_INDEX_FILE and more, and they beat the working directory.
@@ -161,9 +162,11 @@ class Git(NamedTuple):
     def failure(self, subcommand: str, output: Output) -> AccordError:
         if subcommand != "version":
             require_supported_version()
+        # Git often says only that it is unable to write.
+        where = f"{self.directory}, whose disk is full" if is_disk_full(self.directory) else self.directory
         return AccordError(
             Code.GIT_FAILED,
-            f"`git {subcommand}` failed in {self.directory}: {output.complaint}",
+            f"`git {subcommand}` failed in {where}: {output.complaint}",
             self.after_failure() or "Put right what Git reports, then try again.",
         )
 
@@ -190,6 +193,14 @@ class _Tail(threading.Thread):
 
 def _subcommand(arguments: tuple[str, ...]) -> str:
     return next(word for word in arguments if not word.startswith("-") and "=" not in word)
+
+
+def is_disk_full(folder: Path) -> bool:
+    try:
+        disk = os.statvfs(folder)
+    except OSError:
+        return False
+    return disk.f_blocks > 0 and disk.f_bavail * disk.f_frsize < _LEAST_ROOM_BYTES
 
 
 def fields(output: bytes) -> list[bytes]:
