@@ -1,0 +1,64 @@
+"""What every page of the dashboard needs: where it is, and what waits for someone."""
+
+from msgspec import Struct
+
+from accord.board.projects import all_projects
+from accord.board.upkeep import current_board
+from accord.context import Context
+from accord.coordination.intents import live_findings
+from accord.operations import operation
+from accord.shortening import one_line
+from accord.store.events import last_seq
+
+MAX_PROJECTS = 100
+TITLE_LENGTH = 200
+
+
+class ProjectName(Struct):
+    id: int
+    goal: str
+    is_active: bool
+
+
+class Overview(Struct):
+    repository: str
+    now: str
+    last_event: int
+    findings: int
+    alarms: int
+    reviews: int
+    queued: int
+    projects: list[ProjectName]  # The active ones first, then by age, newest first.
+    last_session: int | None
+
+
+@operation("view overview", read_only=True)
+def view_overview(context: Context) -> Overview:
+    """Count what needs attention, and name the projects."""
+    store = current_board(context)
+    findings = live_findings(store)
+    projects = sorted(all_projects(store), key=lambda each: (each.status != "active", -each.id))[:MAX_PROJECTS]
+    return Overview(
+        repository=_name_of(context),
+        now=store.now(),
+        last_event=last_seq(store),
+        findings=len(findings),
+        alarms=sum(each.is_alarm for each in findings),
+        reviews=store.value("SELECT count(*) FROM submissions WHERE status = 'pending'"),
+        queued=store.value("SELECT count(*) FROM queue_entries WHERE state = 'queued'"),
+        projects=[
+            ProjectName(each.id, one_line(each.goal, TITLE_LENGTH), each.status == "active") for each in projects
+        ],
+        last_session=store.value("SELECT max(id) FROM sessions"),
+    )
+
+
+def target_of(context: Context) -> str | None:
+    return context.target_branch if context.has_repository else None
+
+
+def _name_of(context: Context) -> str:
+    if not context.has_repository:
+        return context.directory.name
+    common_dir = context.repository.common_dir
+    return common_dir.parent.name if common_dir.name == ".git" else common_dir.stem
