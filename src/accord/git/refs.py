@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping
 from enum import Enum, auto
 
 from accord.errors import AccordError, Code
-from accord.git.process import Git, Output
+from accord.git.process import Git, Output, is_disk_full
 from accord.git.repository import Repository
 from accord.git.status import read_status
-from accord.git.worktrees import Worktree
+from accord.git.worktrees import CLOCK_TICK_SECONDS, Worktree
 
 _PINS = "refs/accord/"
 _WAIT_FOR_LOCKS = ("-c", "core.filesRefLockTimeout=5000", "-c", "core.packedRefsTimeout=5000")
@@ -94,7 +94,14 @@ def _fast_forward(worktree: Worktree, commit: str, lock: int) -> Output:
     )
     no_options = f"--config-env=branch.{worktree.branch}.mergeOptions=ACCORD_NO_OPTIONS"
     options = ("--quiet", "--ff-only", "--no-autostash", "--no-overwrite-ignore", "--no-verify-signatures")
-    return git.attempt(no_options, *_WAIT_FOR_LOCKS, "merge", *options, commit)
+    began_at = time.time() - CLOCK_TICK_SECONDS
+    output = git.attempt(no_options, *_WAIT_FOR_LOCKS, "merge", *options, commit)
+    if output.status and is_disk_full(worktree.path):
+        from accord.git.half_checkout import undo_half_checkout
+
+        undo_half_checkout(worktree, commit, began_at)
+        return output._replace(stderr=output.stderr + b"Its disk is full.")
+    return output
 
 
 def replace_checked_out_branch(worktree: Worktree, old: str, new: str) -> bool:

@@ -16,7 +16,7 @@ from accord.git.commits import INTERNAL_IDENTITY
 from accord.git.process import Git, decode_path, encode_path, fields
 from accord.git.scratch import Scratch
 from accord.git.status import Edit, read_status
-from accord.git.worktrees import Worktree
+from accord.git.worktrees import CLOCK_TICK_SECONDS, Worktree
 
 MAX_UNTRACKED_MIB = 1
 MAX_TRACKED_MIB = 32
@@ -24,7 +24,6 @@ MAX_UNTRACKED_FILES = 10_000
 MAX_DEPTH = 200
 
 _INSTALLED = re.compile(rb"((?:[^/]+/)*?node_modules/)|(.+/)pyvenv\.cfg\Z")
-_CLOCK_TICK_SECONDS = 0.02  # A file's times come from a clock that lags by up to this.
 
 
 class Snapshot(NamedTuple):
@@ -51,7 +50,7 @@ def take_snapshot(worktree: Worktree, scratch: Scratch, mark: str | None = None)
     last = _last_reading(worktree, scratch) if mark else None
     if last and last.mark == mark:
         return last.snapshot
-    git_state, began_at = _git_state(worktree), time.time() - _CLOCK_TICK_SECONDS
+    git_state, began_at = _git_state(worktree), time.time() - CLOCK_TICK_SECONDS
     with tempfile.TemporaryDirectory(dir=scratch.directory) as folder:
         camera = _Camera(worktree, scratch, Path(folder))
         reading = _Reading(git_state, mark, began_at, camera.shoot())

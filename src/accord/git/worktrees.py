@@ -8,6 +8,8 @@ from typing import NamedTuple
 from accord.errors import AccordError, Code
 from accord.git.process import Git, decode_path
 
+CLOCK_TICK_SECONDS = 0.02  # A file's times come from a clock that lags by up to this.
+
 _MARKERS = {
     "rebase-merge": "rebase",
     "rebase-apply": "rebase",
