@@ -72,7 +72,7 @@ def test_each_command_setting_and_link_that_a_page_shows_is_real(page):
     for block in blocks(page, "toml"):
         config.parse_settings(block.encode(), page.name)
     for target, _, anchor in (link.partition("#") for link in re.findall(r"\]\((?!https?:)([^)]+)\)", text)):
-        headings = re.findall(r"(?m)^#+ (.*)", (page.parent / target if target else page).read_text())
+        headings = re.findall(r"(?m)^#+ (.*)", (page.parent / target if target else page).read_text(errors="replace"))
         assert not anchor or anchor in [
             re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings
         ]
