@@ -1,14 +1,47 @@
+import importlib.util
 import os
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from cluster import Cluster, programs
 from support import Repo
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=50, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--store", choices=("sqlite", "postgres"), default="sqlite", help="The store that Accord uses.")
+
+
+@pytest.fixture(scope="session")
+def cluster():
+    if not (programs() and importlib.util.find_spec("psycopg")):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("PostgreSQL's server is not installed")
+    with Cluster() as cluster:
+        yield cluster
+
+
+@pytest.fixture
+def database(cluster):
+    """The URL of an empty one."""
+    url = cluster.new_database()
+    yield url
+    cluster.administer(f"DROP DATABASE {url.rpartition('/')[2]} WITH (FORCE)")
+
+
+@pytest.fixture(autouse=True)
+def store(request, hermetic, monkeypatch):
+    """The value of ACCORD_DB, if there is one."""
+    if request.config.getoption("store") == "sqlite":
+        return None
+    if request.node.get_closest_marker("sqlite_only"):
+        pytest.skip("It is about SQLite's file")
+    monkeypatch.setenv("ACCORD_DB", url := request.getfixturevalue("database"))
+    return url
 
 
 @pytest.fixture(autouse=True)

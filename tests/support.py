@@ -4,7 +4,6 @@ import contextlib
 import io
 import json
 import os
-import sqlite3
 import subprocess
 import sys
 import textwrap
@@ -12,6 +11,7 @@ import time
 from typing import NamedTuple
 from unittest import mock
 
+from accord.context import Context
 from accord.interfaces.cli.main import run
 
 ACCORD = [sys.executable, "-m", "accord"]
@@ -126,8 +126,8 @@ class Repo:
 
     def sql(self, statement, *parameters):
         """Reach into the store, to age it or to tamper with it."""
-        with contextlib.closing(sqlite3.connect(self.path / ".git/accord/accord.db")) as connection, connection:
-            return connection.execute(statement, parameters).fetchall()
+        with Context(self.path, os.environ.get("ACCORD_DB")) as context, context.store.transaction():
+            return context.store.rows(statement, *parameters)
 
 
 def count_runs(runs):

@@ -13,6 +13,7 @@ MAX_BYTES = 256 * 1024
 
 Word = Annotated[str, Meta(pattern=r"\S")]
 Command = Word | Annotated[list[str], Meta(min_length=1)]
+Delivery = Literal["local", "push", "pull_request"]
 Count = Annotated[int, Meta(ge=1)]
 Seconds = Annotated[float, Meta(gt=0, le=7 * 86_400)]
 
@@ -43,7 +44,7 @@ class Analysis(Section, frozen=True):
 
 class Queue(Section, frozen=True):
     strategy: Literal["rebase", "merge", "squash"] = "rebase"
-    deliver: Literal["local", "push", "pull_request"] = "local"
+    deliver: Delivery = "local"
     max_retries: Annotated[int, Meta(ge=0)] = 3
     slots: Count = 2
     mend: bool = True
@@ -86,6 +87,10 @@ class PullRequest(Section, frozen=True):
     labels: list[Word] = []
 
 
+class Team(Section, frozen=True):
+    name: Word | None = None
+
+
 class Settings(Section, frozen=True):
     target: Word | None = None
     checks: dict[str, Command | Check] = {}
@@ -96,6 +101,7 @@ class Settings(Section, frozen=True):
     board: Board = field(default_factory=Board)
     session: Session = field(default_factory=Session)
     pull_request: PullRequest = field(default_factory=PullRequest)
+    team: Team = field(default_factory=Team)
 
 
 _SECTIONS: dict[str, type[Section]] = {
@@ -106,13 +112,14 @@ _SECTIONS: dict[str, type[Section]] = {
     "board": Board,
     "session": Session,
     "pull_request": PullRequest,
+    "team": Team,
 }
 
 
-def parse_settings(content: bytes | None, origin: str) -> Settings:
-    """`origin` says where the content came from, for the error message."""
+def parse_settings(content: bytes | None, origin: str, deliver: Delivery = "local") -> Settings:
+    """`origin` says where the content came from, for the error message. `deliver` is that setting's default."""
     if not content:
-        return Settings()
+        return Settings(queue=Queue(deliver=deliver))
     if len(content) > MAX_BYTES:
         raise AccordError(Code.RESOURCE_LIMIT, f"{origin} is over {MAX_BYTES // 1024} KiB.", "Shorten it.")
     table = read_toml(content, origin)
@@ -121,6 +128,8 @@ def parse_settings(content: bytes | None, origin: str) -> Settings:
         _refuse_unknown_keys(table.get(name), section, f"{name}.", origin)
     for name, check in checks.items() if isinstance(checks := table.get("checks"), dict) else ():
         _refuse_unknown_keys(check, Check, f"checks.{name}.", origin)
+    if isinstance(queue := table.setdefault("queue", {}), dict):
+        queue.setdefault("deliver", deliver)
     try:
         return msgspec.convert(table, Settings)
     except msgspec.ValidationError as error:

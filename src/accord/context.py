@@ -10,9 +10,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from accord.errors import AccordError, Code
-from accord.git.repository import Repository
+from accord.git.repository import FETCHED, Repository
+from accord.store import addresses
 from accord.store.database import Store
 from accord.store.folders import agent_in
+from accord.store.membership import read_membership, update_membership
+from accord.store.sqlite import Sqlite
 
 if TYPE_CHECKING:
     from accord.cache import Cache
@@ -25,6 +28,8 @@ class Caller(NamedTuple):
     agent: str | None = None  # The name that the environment gives, if any.
     is_operator: bool = False
     is_proven: bool = False  # The agent is known by its token, and not only by its word.
+    is_guest: bool = False  # It calls a server from a clone of its own,
+    side: str | None = None  # of which it has shared this side.
 
 
 class Target(NamedTuple):
@@ -42,16 +47,14 @@ class Kept:
         self.repository: Repository | None = None
         self.lacks_repository = False
         self._store: Store | None = None
-        self._identity = 0
+        self._address: str | None = None
 
-    def store(self, file: Path) -> Store:
-        """Opened again if the file was deleted or replaced."""
-        if self._store and file.exists() and file.stat().st_ino == self._identity:
+    def store(self, address: str | None, open_store: Callable[[], Store]) -> Store:
+        if self._store and self._address == address and self._store.connection.is_current():
             self._store.require_supported()
             return self._store
         self.close()
-        self._store = Store(file)
-        self._identity = file.stat().st_ino
+        self._store, self._address = open_store(), address
         return self._store
 
     def close(self) -> None:
@@ -133,32 +136,60 @@ class Context(ExitStack):
 
     def own_file(self, name: str) -> Path:
         """Among this clone's state or, with no repository, beside the store."""
-        return self.repository.state_dir / name if self.has_repository else Path(f"{self.store_file}.{name}")
+        if self.has_repository:
+            return self.repository.state_dir / name
+        return self.directory / f".accord-{name}" if self.is_team else Path(f"{self.store_file}.{name}")
+
+    @cached_property
+    def address(self) -> str | None:
+        """Of the store or the server: as given, or else as this clone remembers it. None for its own file."""
+        if self.db:
+            return addresses.checked(self.db)
+        member = read_membership(self.repository)
+        return member.address if member else None
+
+    @property
+    def is_team(self) -> bool:
+        """Whether other machines may share the store, even if it cannot be reached now."""
+        return addresses.is_database(self.address) or addresses.is_server(self.address)
 
     @cached_property
     def store_file(self) -> Path:
-        if self.db and "://" in self.db:
-            raise AccordError(
-                Code.INVALID_INPUT, "The store must be a SQLite file, not a URL.", "Give `--db` or ACCORD_DB a path."
-            )
         return self.directory / Path(self.db).expanduser() if self.db else self.repository.state_dir / "accord.db"
+
+    @property
+    def store_address(self) -> str:
+        """For a child's ACCORD_DB. It may hold a password, so it never goes on a command line."""
+        return str(self.address if self.is_team else self.store_file)
 
     @cached_property
     def store(self) -> Store:
-        """Nothing is created before the first write: until then, a reader sees an empty store."""
-        if self.read_only and not self.store_file.exists():
-            return self.enter_context(closing(Store(None)))
-        try:
-            self.store_file.parent.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            from accord.store.sqlite import unavailable
+        """No file is created before the first write: until then, a reader sees an empty store."""
+        if self.read_only and not self.is_team and not self.store_file.exists():
+            return self.enter_context(closing(Store.private_copy(None)))
+        return self.kept.store(self.address, self._join)
 
-            raise unavailable(self.store_file, error) from None
-        return self.kept.store(self.store_file)
+    def open_store(self) -> Store:
+        """A connection that the caller closes, as for another thread."""
+        if addresses.is_server(self.address):
+            problem = f"The store is behind the server at {addresses.without_password(str(self.address))}."
+            raise AccordError(Code.STORE_UNAVAILABLE, problem, "Run this on a machine that has ACCORD_DB set.")
+        if not self.is_team:
+            return Store(Sqlite(self.store_file))
+        from accord.store.opening import open_shared
+
+        repository = self.repository if self.has_repository else None
+        return open_shared(str(self.address), repository, self.settings.team.name, lambda: self._default_branch)
+
+    def _join(self) -> Store:
+        store = self.open_store()
+        if store.machine and self.has_repository and not self.read_only:
+            update_membership(self.repository, address=addresses.without_password(str(self.address)))
+        return store
 
     def fall_back_to_private_store(self) -> None:
         """For an operation that has an answer to give even where it cannot record it."""
-        self.store = self.enter_context(closing(Store.private_copy(self.store_file)))
+        self.store = self.enter_context(closing(Store.private_copy(None if self.is_team else self.store_file)))
 
     @cached_property
     def objects(self) -> Objects:
@@ -197,20 +228,27 @@ class Context(ExitStack):
     @cached_property
     def settings(self) -> Settings:
         """The operator's copy: the main checkout's file, committed or not. The gate reads `Target.policy` instead."""
-        from accord.config import FILE_NAME, MAX_BYTES, parse_settings
+        from accord.config import FILE_NAME, MAX_BYTES
 
         checkout = self.repository.main_checkout if self.has_repository else self.directory
         if checkout and (checkout / FILE_NAME).is_file():
             with (checkout / FILE_NAME).open("rb") as file:
-                return parse_settings(file.read(MAX_BYTES + 1), str(checkout / FILE_NAME))
-        return (
-            self._committed_settings(self._default_branch) if self.has_repository else parse_settings(None, FILE_NAME)
-        )
+                return self._parse(file.read(MAX_BYTES + 1), str(checkout / FILE_NAME))
+        return self._committed_settings(self._default_branch) if self.has_repository else self._parse(None, FILE_NAME)
 
     def settings_at(self, treeish: str, name: str) -> Settings:
-        from accord.config import FILE_NAME, parse_settings
+        from accord.config import FILE_NAME
 
-        return parse_settings(self.objects.read_file(treeish, FILE_NAME), f"{FILE_NAME} on `{name}`")
+        return self._parse(self.objects.read_file(treeish, FILE_NAME), f"{FILE_NAME} on `{name}`")
+
+    def _parse(self, content: bytes | None, origin: str) -> Settings:
+        from accord.config import parse_settings
+
+        return parse_settings(content, origin, deliver="push" if self.has_team_remote else "local")
+
+    @cached_property
+    def has_team_remote(self) -> bool:
+        return self.is_team and self.has_repository and bool(self.repository.git.text("remote"))
 
     @cached_property
     def target_branch(self) -> str:
@@ -218,6 +256,12 @@ class Context(ExitStack):
         if named and self._is_only_proposed(named):
             named = self._committed_settings(self._default_branch).target
         return named or self._default_branch
+
+    @cached_property
+    def team_target(self) -> str:
+        """The repository's own target, even for a call whose `target_branch` is a session's."""
+        with self.afresh(kept=self.kept) as fresh:
+            return fresh.target_branch
 
     @cached_property
     def current_branch(self) -> str | None:
@@ -245,9 +289,15 @@ class Context(ExitStack):
         return self.target().policy if self.has_history else self.settings
 
     def target(self, branch: str | None = None) -> Target:
-        """Read afresh at each call, since the branch moves."""
+        """Read afresh at each call, since the branch moves. In a team it is the remote's, as last fetched."""
         branch = branch or self.target_branch
+        if self.has_team_remote and (fetched := self.repository.find_commit(f"{FETCHED}{branch}")):
+            policy = self.settings_at(fetched, branch)
+            if policy.queue.deliver != "local":
+                return Target(branch, fetched, policy)
         commit = self.repository.find_commit(f"refs/heads/{branch}")
+        if not commit and self.has_team_remote:  # A clone of one other branch, as cloud machines make.
+            commit = self.repository.find_commit(f"refs/remotes/origin/{branch}")
         if commit:
             return Target(branch, commit, self.settings_at(commit, branch))
         if not self.repository.branches():
@@ -260,4 +310,4 @@ class Context(ExitStack):
 
     @cached_property
     def _default_branch(self) -> str:
-        return self.repository.default_branch()
+        return self.repository.default_branch(may_be_remote=self.is_team)

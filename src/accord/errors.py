@@ -1,6 +1,7 @@
 """The one error type. A collision or a failed check is a result, and is not raised."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from enum import StrEnum
 
 
@@ -40,9 +41,27 @@ class AccordError(Exception):
         self.message = message
         self.hints = hints
 
+    @property
+    def is_about_the_store(self) -> bool:
+        return self.code in (Code.STORE_UNAVAILABLE, Code.UNSUPPORTED_SCHEMA)
+
     def as_data(self) -> dict[str, object]:
         message, *hints = (text.encode(errors="replace").decode() for text in (self.message, *self.hints))
         return {"code": self.code.value, "message": message, "hints": hints}
+
+
+@contextmanager
+def as_accord_errors() -> Iterator[None]:
+    try:
+        yield
+    except AccordError:
+        raise
+    except OSError as error:
+        hint = "Check that path, its permissions and the room on its disk, then try again."
+        raise AccordError(Code.SYSTEM_ERROR, f"The system refused: {error}.", hint) from error
+    except Exception as error:
+        hint = "This is a bug in Accord. Run it again with ACCORD_DEBUG=1, and report what that prints."
+        raise AccordError(Code.INTERNAL_ERROR, f"{type(error).__name__}: {error}", hint) from error
 
 
 def in_plain_words(invalid: Exception) -> str:

@@ -10,7 +10,7 @@ from typing import Annotated, Any, TypeVar
 import msgspec
 from msgspec import Meta
 
-from accord.errors import AccordError, Code, did_you_mean, in_plain_words
+from accord.errors import AccordError, Code, as_accord_errors, did_you_mean, in_plain_words
 
 E = TypeVar("E", bound=StrEnum)
 F = TypeVar("F", bound=Callable[..., Any])
@@ -96,16 +96,8 @@ class Operation:
     def call(self, context: Any, arguments: Mapping[str, Any]) -> Any:
         """Raises only `AccordError`, whatever goes wrong."""
         validated = self.read(context, arguments)
-        try:
+        with as_accord_errors():
             return self.function(context, **msgspec.structs.asdict(validated))
-        except AccordError:
-            raise
-        except OSError as error:
-            hint = "Check that path, its permissions and the room on its disk, then try again."
-            raise AccordError(Code.SYSTEM_ERROR, f"The system refused: {error}.", hint) from error
-        except Exception as error:
-            hint = "This is a bug in Accord. Run it again with ACCORD_DEBUG=1, and report what that prints."
-            raise AccordError(Code.INTERNAL_ERROR, f"{type(error).__name__}: {error}", hint) from error
 
     def read(self, context: Any, arguments: Mapping[str, Any]) -> msgspec.Struct:
         return self._validate(self._present(context, arguments))

@@ -35,9 +35,9 @@ class Board:
 
 
 @pytest.fixture
-def board(tmp_path):
+def board(tmp_path, store):
     """With no repository."""
-    board = Board(tmp_path, "--db=board.db")
+    board = Board(tmp_path, f"--db={store or 'board.db'}")
     board("project", "create", "A bakery's shop", "--constraint=No new dependency")
     return board
 

@@ -1,6 +1,14 @@
+from datetime import UTC, datetime, timedelta
+
 import pytest
 
+from accord.store.database import timestamp
+
 LONG_AGO = "2001-01-01T00:00:00.000Z"
+
+
+def hours_ago(hours):
+    return timestamp(datetime.now(UTC) - timedelta(hours=hours))
 
 
 @pytest.fixture
@@ -117,8 +125,8 @@ def test_a_stopped_agents_work_goes_quiet_and_can_be_adopted(repo, clash):
 def test_a_plan_lapses_with_its_lease(repo, clash):
     claim(repo, "stripe", "i-1", "symbol:PaymentService")
     assert repo.accord("work", "adopt", "i-1", "--agent=heir", "--reason=Impatient").error["code"] == "FORBIDDEN"
-    repo.sql("UPDATE agents SET last_seen_at = strftime('%Y-%m-%dT%H:%M:%fZ', 'now', '-2 hours') WHERE id = 'stripe'")
-    repo.sql("UPDATE leases SET expires_at = strftime('%Y-%m-%dT%H:%M:%fZ', 'now', '-1 hours')")
+    repo.sql("UPDATE agents SET last_seen_at = ? WHERE id = 'stripe'", hours_ago(2))
+    repo.sql("UPDATE leases SET expires_at = ?", hours_ago(1))
     assert not is_blocked(repo, "i-2")
     assert claim(repo, "paypal", "i-2", "symbol:PaymentService").data["warnings"] == []
 

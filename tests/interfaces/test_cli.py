@@ -49,7 +49,7 @@ def test_shared_options_go_before_between_or_after_the_command(repo):
         (["intent", "publish", "--summary=x", "--metadata=" + '{"a":' * 40 + "1" + "}" * 40], "RESOURCE_LIMIT", "deep"),
         (["work", "claim", "i-1", "--scope=env:A", "--lease-seconds=soon"], "INVALID_INPUT", "lease_seconds"),
         (["changeset", "show", "cs-7"], "NOT_FOUND", "cs-7"),
-        (["status", "--db=postgresql://me:hush@host/db"], "INVALID_INPUT", "SQLite file"),
+        (["status", "--db=mysql://me:hush@host/db"], "INVALID_INPUT", "postgresql://"),
     ],
 )
 def test_a_mistake_gets_a_clear_error(repo, words, code, part):

@@ -264,3 +264,11 @@ def test_a_plan_may_have_a_line_break_or_half_a_character_in_a_string(shop, tmp_
     (tmp_path / "plan").write_text('{"tasks": [{"title": "One \\ud83d", "description": "Two\nlines"}]}')
     session = shop.accord("run", "Goal", *agent(plan=f"cat {tmp_path}/plan")).data
     assert (session["state"], row_of(session, "agent-1")["title"]) == ("COMPLETE", "One ?")
+
+
+def test_a_failing_target_is_no_task_for_a_session_on_another_branch(shop):
+    shop.accord("run", "Goal", *tasks("Crash"), *agent("exit 3"))
+    shop.commit({"broken.txt": "BAD\n"})
+    shop.branch("other", {"other.txt": "Fine\n"})
+    assert shop.accord("land", "other").data["rejected"][0]["code"] == "TARGET_FAILING"
+    assert [row["title"] for row in shop.accord("session").data["agents"]] == ["Crash"]

@@ -73,9 +73,13 @@ def open_discussion(
     with store.transaction():
         opener = act_as(context, name).id if name else ""
         finding = findings.load_finding(store, conflict_id) if conflict_id else None
+        project = load_project(store, project_id).id
+        same = {"project_id": project, "topic": topic, "opened_by": opener, "conflict_id": finding and finding.id}
+        if again := store.just_written(Discussion, "discussions", **same, resolved_at=None):
+            return again
         discussion = Discussion(
             id=store.next_number("discussions"),
-            project_id=load_project(store, project_id).id,
+            project_id=project,
             topic=topic,
             opened_by=opener,
             conflict_id=finding.id if finding else None,
@@ -99,6 +103,9 @@ def post_to_discussion(context: Context, discussion_id: DiscussionId, position: 
     store, name = context.store, speaker(context, agent_id)
     with store.transaction():
         agent, discussion = act_as(context, name).id, _load_open(store, discussion_id)
+        again = store.just_written(Post, "posts", discussion_id=discussion.id, agent_id=agent, position=position)
+        if again and _positions(store, discussion)[agent] == position:
+            return again
         others = {*_positions(store, discussion), discussion.opened_by} - {agent, ""}
         post = Post(store.next_number("posts"), discussion.id, agent, position, store.now())
         store.insert("posts", post)

@@ -92,8 +92,13 @@ def write_entry(
     store: Store, project_id: int, key: str, content: str, tags: Sequence[str], writer: str
 ) -> ContextEntry:
     """With an empty key, it gets one of its own."""
-    identifier = store.next_number("context_entries")
     tags = list(dict.fromkeys(tag.strip() for tag in tags))
+    known = store.first(
+        ContextEntry, "SELECT * FROM context_entries WHERE project_id = ? AND key = ? AND is_current", project_id, key
+    )
+    if known and (known.content, known.tags, known.author) == (content, tags, writer):
+        return known  # The same request again.
+    identifier = store.next_number("context_entries")
     entry = ContextEntry(identifier, project_id, key or f"note-{identifier}", content, tags, writer, store.now())
     current = "SELECT id FROM context_entries WHERE project_id = ? AND key = ? AND is_current"
     if replaced := store.value(current, project_id, entry.key):

@@ -68,7 +68,9 @@ def create_project(
     text = constraints if isinstance(constraints, str) else "\n".join(constraints)
     name = author(context, "")
     with context.store.transaction():
-        return add_project(context.store, goal.strip(), text, require_review, name)
+        same = {"goal": goal.strip(), "constraints": text, "require_review": require_review, "last_plan": None}
+        again = context.store.just_written(Project, "projects", **same, target=None)
+        return again or add_project(context.store, goal.strip(), text, require_review, name)
 
 
 @operation("project list", tool="list_projects", read_only=True)

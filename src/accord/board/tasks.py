@@ -24,7 +24,7 @@ Priority = Annotated[int, Meta(ge=1, le=3, description="1 is the highest, 3 the 
 
 _SELECT = """
     SELECT tasks.*, expires_at AS lease_expires_at,
-        (SELECT path FROM workspaces WHERE workspaces.name = workspace_name) AS workspace
+        (SELECT min(path) FROM workspaces WHERE workspaces.name = workspace_name) AS workspace
     FROM tasks LEFT JOIN leases ON leases.id = lease_id"""
 
 

@@ -68,6 +68,7 @@ def _edited_until(context: Context, folder: str | None, lease_seconds: int) -> s
     """A file edit is activity too, even if no hook reported it."""
     from accord.git.status import last_activity
 
+    folder = folder and context.store.local_folder(folder)
     if not folder or not (Path(folder) / ".git").is_file():  # An edit in the main checkout may be anybody's.
         return ""
     try:
@@ -108,9 +109,10 @@ def _follow_code(store: Store, task: Task) -> None:
 
 def _post(store: Store, intent_id: str) -> None:
     """Work that Accord found and nobody owns, such as mending a failing target, becomes one urgent task."""
-    active = [project for project in all_projects(store) if project.status == "active"]
-    project = active[-1] if active else add_project(store, "Keep the target passing", "", False, ACCORD)
-    identifier = insert_task(
-        store, project.id, TaskDraft(load_intent(store, intent_id).summary, priority=1), [], ACCORD
-    )
+    intent, projects = load_intent(store, intent_id), all_projects(store)
+    failing = intent.metadata.get("failing_target")
+    target = failing if any(each.target == failing for each in projects) else None  # A session's branch, or the usual.
+    active = [each for each in projects if each.status == "active" and each.target == target]
+    project = active[-1] if active else add_project(store, "Keep the target passing", "", False, ACCORD, target)
+    identifier = insert_task(store, project.id, TaskDraft(intent.summary, priority=1), [], ACCORD)
     store.update("tasks", identifier, intent_id=intent_id)

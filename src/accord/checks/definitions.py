@@ -10,9 +10,11 @@ from msgspec import Struct
 
 from accord import locks
 from accord.config import Check, Settings
+from accord.context import Context
 from accord.errors import AccordError, Code
 from accord.git.repository import Repository
 from accord.paths import path_matcher
+from accord.store.database import Store
 
 
 class NamedCheck(Struct):
@@ -23,9 +25,9 @@ class NamedCheck(Struct):
     source: Literal["accord.toml", "operator"]
 
 
-def named_checks(repository: Repository, policy: Settings) -> list[NamedCheck]:
+def named_checks(context: Context, policy: Settings) -> list[NamedCheck]:
     committed = {name: check if isinstance(check, Check) else Check(check) for name, check in policy.checks.items()}
-    own = _read(_file(repository))
+    own = _read(_file(context.repository)) | (_shared(context.store) if context.is_team else {})
     return [
         NamedCheck(name, check.run, check.timeout, check.paths, "operator" if name in own else "accord.toml")
         for name, check in (committed | own).items()
@@ -37,14 +39,32 @@ def applicable(checks: Iterable[NamedCheck], changed: Sequence[str]) -> list[Nam
 
 
 @contextmanager
-def editing_operators_checks(repository: Repository) -> Iterator[dict[str, Check]]:
+def editing_operators_checks(repository: Repository, store: Store) -> Iterator[dict[str, Check]]:
+    """In a team they are kept in the store, since any machine may be the one that lands."""
     file = _file(repository)
-    with locks.hold(repository.state_dir / "locks" / "checks"):
-        checks = _read(file)
+    with locks.hold(repository.state_dir / "locks" / "checks"), store.transaction():
+        checks = _read(file) | (_shared(store) if store.machine else {})
         yield checks
-        draft = file.with_suffix(".draft")
-        draft.write_bytes(msgspec.json.format(msgspec.json.encode(checks)) + b"\n")
-        draft.replace(file)
+        if store.machine:
+            store.execute("DELETE FROM shared_checks")
+            for name, check in checks.items():
+                store.execute("INSERT INTO shared_checks VALUES (?, ?)", name, check)
+        if file.exists() or not store.machine:
+            draft = file.with_suffix(".draft")
+            kept = {name: checks[name] for name in _read(file) if name in checks} if store.machine else checks
+            draft.write_bytes(msgspec.json.format(msgspec.json.encode(kept)) + b"\n")
+            draft.replace(file)
+
+
+def carry_checks(repository: Repository, source: Store, destination: Store) -> None:
+    with editing_operators_checks(repository, destination) as checks:
+        checks |= _shared(source) if source.machine else {}
+
+
+def _shared(store: Store) -> dict[str, Check]:
+    return msgspec.convert(
+        dict(store.rows("SELECT name, definition FROM shared_checks ORDER BY name")), dict[str, Check]
+    )
 
 
 def _file(repository: Repository) -> Path:

@@ -27,7 +27,7 @@ def set_check(
 ) -> NewCheck:
     """Name a command that every tree must pass to land: accord checks set test -- pytest -q
 
-    It is kept in the Git common directory, and wins over a check of the same name in accord.toml.
+    It is kept in the Git common directory, or in a team's store, and wins over a check of the same name in accord.toml.
 
     Args:
         argv: The command, after `--`. A single word with spaces in it goes to the shell.
@@ -40,7 +40,7 @@ def set_check(
             Code.INVALID_INPUT, "The check has no command.", f"Write: accord checks set {name} -- COMMAND"
         )
     check = Check(argv[0] if len(argv) == 1 and " " in argv[0] else argv, timeout, paths)
-    with editing_operators_checks(context.repository) as checks, context.store.transaction():
+    with editing_operators_checks(context.repository, context.store) as checks:
         checks[name] = check
         append_event(context.store, "check.set", "operator", name, check=check)
     has_target = context.target_branch in context.repository.branches()
@@ -52,14 +52,14 @@ def set_check(
 def list_checks(context: Context) -> list[NamedCheck]:
     """List the checks that a tree must pass to land."""
     policy = context.policy()
-    return named_checks(context.repository, policy)
+    return named_checks(context, policy)
 
 
 @operation("checks remove", positional=("name",))
 def remove_check(context: Context, name: CheckName) -> list[NamedCheck]:
     """Remove one of the operator's checks, and list those that remain."""
     context.require_operator("change the checks")
-    with editing_operators_checks(context.repository) as checks, context.store.transaction():
+    with editing_operators_checks(context.repository, context.store) as checks:
         if name not in checks:
             hint = did_you_mean(name, checks) if checks else "A check in accord.toml is removed by editing that file."
             raise AccordError(Code.NOT_FOUND, f"The operator has set no check `{name}`.", hint)

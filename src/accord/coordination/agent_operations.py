@@ -12,6 +12,7 @@ from accord.coordination.agents import (
     Agent,
     AgentId,
     act_as,
+    agent_key,
     all_agents,
     caller_name,
     callers_checkout,
@@ -103,6 +104,14 @@ def coordinate_with_agent(
     store, name = context.store, caller_name(context, from_agent_id)
     with store.transaction():
         sender, recipient = act_as(context, name), find_agent(store, to_agent_id)
+        same = {
+            "from_agent_id": sender.id,
+            "message": message,
+            "conflict_id": conflict_id,
+            "changeset_id": changeset_id,
+        }
+        if again := store.just_written(Message, "messages", recipient=agent_key(to_agent_id), read_at=None, **same):
+            return Sent(**asdict(again), recipient_is_known=recipient is not None)
         sent = inbox.send(
             store,
             recipient.id if recipient else checked_name(to_agent_id),

@@ -11,6 +11,7 @@ from accord.errors import AccordError, Code
 from accord.store.database import Store, later
 from accord.store.events import append_event
 from accord.store.folders import agent_in
+from accord.store.names import team_name
 
 ACCORD = "accord"
 OPERATOR = "operator"
@@ -60,7 +61,7 @@ def all_agents(store: Store) -> list[Agent]:
 
 
 def callers_checkout(context: Context) -> Path | None:
-    return context.repository.checkout if context.has_repository else None
+    return context.repository.checkout if context.has_repository and not context.caller.is_guest else None
 
 
 def caller_name(context: Context, given: str | None) -> str:
@@ -73,7 +74,7 @@ def caller_name(context: Context, given: str | None) -> str:
     checkout = callers_checkout(context)
     if not checkout:
         raise AccordError(Code.INVALID_INPUT, "Outside a worktree there is no default agent.", "Give your agent id.")
-    return agent_in(context.store, checkout) or context.current_branch or checkout.name
+    return agent_in(context.store, checkout) or team_name(context.store, context.current_branch or checkout.name)
 
 
 def ensure_agent(store: Store, name: str) -> Agent:
@@ -98,7 +99,11 @@ def act_as(context: Context, name: str) -> Agent:
     if checkout and context.repository.in_linked_worktree:
         has_no_worktree = agent.worktree in (None, str(context.repository.common_dir.parent))
         # One that only goes by its branch needs no tie, and a person at work there is not taken for an agent.
-        if has_no_worktree and not agent_in(store, checkout) and name != context.current_branch:
+        if (
+            has_no_worktree
+            and not agent_in(store, checkout)
+            and name.removesuffix(f"@{store.machine}") != context.current_branch
+        ):
             agent.worktree = str(checkout)
             store.update("agents", agent.id, worktree=agent.worktree)
     return agent

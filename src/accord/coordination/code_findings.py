@@ -7,7 +7,6 @@ from msgspec.structs import replace
 from accord.analysis.results import Collision, Location
 from accord.coordination.findings import Finding, Origin, finding_id
 from accord.coordination.scopes import Scope
-from accord.paths import is_env_file
 from accord.secrets import without_secrets
 
 _OPERATIONS = {"broken_reference": "remove", "duplicate_definition": "add", "migration_fork": "add"}
@@ -33,4 +32,4 @@ def as_finding(collision: Collision, sides: Sequence[str], agents: Sequence[str]
 
 
 def _fit_to_show(place: Location) -> Location:
-    return replace(place, text="" if is_env_file(place.path) else without_secrets(place.path, place.text))
+    return replace(place, text=without_secrets(place.path, place.text))

@@ -16,6 +16,7 @@ from accord.errors import AccordError, Code
 from accord.store.database import Store
 from accord.store.events import append_event
 
+PRIVATE_TO = "private_to"  # In the evidence: the only machine that can see its cause.
 _CAUSE_GONE = "cause_gone"
 
 FindingId = Annotated[str, Meta(description="The finding's id.")]
@@ -103,7 +104,8 @@ def load_finding(store: Store, identifier: str) -> Finding:
 
 def findings_with_status(store: Store, *statuses: FindingStatus) -> list[Finding]:
     query = "SELECT * FROM findings WHERE status = ? ORDER BY id"
-    return [finding for status in statuses for finding in store.all(Finding, query, status)]
+    found = (finding for status in statuses for finding in store.all(Finding, query, status))
+    return [finding for finding in found if finding.evidence.get(PRIVATE_TO, store.machine) == store.machine]
 
 
 def open_findings(store: Store) -> list[Finding]:
@@ -128,6 +130,8 @@ def record(store: Store, seen: Sequence[Finding], already_told: str | None = Non
 
 def _record(store: Store, seen: Finding, already_told: str | None) -> Finding:
     known = find_finding(store, seen.id)
+    if known and known.is_open and PRIVATE_TO in seen.evidence and PRIVATE_TO not in known.evidence:
+        return known  # The others see it too, in what has been shared.
     is_news = known is None or _has_come_back(known, seen) or seen.severity.rank < known.severity.rank
     if known and not is_news:
         seen = replace(seen, status=known.status, agreed_by=known.agreed_by, resolution=known.resolution)
@@ -138,7 +142,10 @@ def _record(store: Store, seen: Finding, already_told: str | None) -> Finding:
         store.insert("findings", seen, replace_by="id")
     if is_news:
         append_event(store, "finding.opened", ACCORD, seen.id, kind=seen.kind, severity=seen.severity, scope=seen.scope)
-        _tell_parties(store, seen, already_told)
+        inbox.withdraw_warnings(store, seen.id)
+        _tell(store, seen, [agent for agent in seen.agents if agent != already_told])
+    elif known and PRIVATE_TO in known.evidence:
+        _tell(store, seen, [agent for agent in seen.agents if agent not in known.agents])
     return seen
 
 
@@ -154,15 +161,13 @@ def _substance(finding: Finding) -> object:
     return finding.kind, lines, sorted(finding.evidence.get("clashes", ()))
 
 
-def _tell_parties(store: Store, finding: Finding, already_told: str | None) -> None:
+def _tell(store: Store, finding: Finding, agents: Iterable[str]) -> None:
     if finding.severity is Severity.LOW or not finding.is_open:
         return
-    inbox.withdraw_warnings(store, finding.id)
     places = "".join(f" [{place.side}: {place.path}:{place.line}]" for place in finding.locations[:4])
     text = f"{finding.severity} {finding.kind}: {finding.explanation}{places} {finding.suggestion}"
-    for agent in finding.agents:
-        if agent != already_told:
-            inbox.send(store, agent, "finding", text, conflict_id=finding.id)
+    for agent in agents:
+        inbox.send(store, agent, "finding", text, conflict_id=finding.id)
 
 
 def settle(store: Store, finding: Finding, status: FindingStatus, resolution: Resolution) -> Finding:

@@ -5,6 +5,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from accord.coordination.agents import ACCORD, agent_key
+from accord.shortening import one_line
 from accord.store.database import Store, marks
 
 Kind = Literal["message", "finding", "notice", "returned", "landed"]
@@ -29,8 +30,8 @@ class Message(Struct):
 
 def quoted(text: str) -> str:
     """Another agent's words, bounded and on one line, to go inside ours."""
-    line = " ".join(text.replace('"', "'").split())
-    return f'"{line[: MAX_QUOTE_LENGTH - 1]}…"' if len(line) > MAX_QUOTE_LENGTH else f'"{line}"'
+    line = one_line(text.replace('"', "'"), MAX_QUOTE_LENGTH)
+    return f'"{line}"'
 
 
 def send(

@@ -35,14 +35,16 @@ def scope_of(touch: Touch) -> Scope:
 
 
 def last_observations(store: Store) -> list[Observation]:
-    return store.all(Observation, "SELECT * FROM observations ORDER BY side")
+    return store.all(Observation, "SELECT * FROM observations WHERE machine = ? ORDER BY side", store.machine)
 
 
 def save_observations(store: Store, observations: Sequence[Observation]) -> None:
     """These are derived from the worktrees, so they append no event. Any others are forgotten."""
-    versions = dict(store.rows("SELECT side, version FROM observations"))
+    versions = dict(store.rows("SELECT side, version FROM observations WHERE machine = ?", store.machine))
     for observation in observations:
         if versions.pop(observation.side, None) != observation.version:
-            store.insert("observations", observation, replace_by="side")
+            store.insert("observations", observation, replace_by="machine, side", machine=store.machine)
     if versions:
-        store.execute(f"DELETE FROM observations WHERE side IN ({marks(versions)})", *versions)
+        store.execute(
+            f"DELETE FROM observations WHERE machine = ? AND side IN ({marks(versions)})", store.machine, *versions
+        )

@@ -7,7 +7,7 @@ from accord.errors import AccordError, Code
 from accord.git.history import is_ancestor
 from accord.git.process import Git, Output
 from accord.git.refs import Move
-from accord.git.repository import Repository
+from accord.git.repository import FETCHED, Repository
 
 
 class RemoteBranch:
@@ -18,7 +18,7 @@ class RemoteBranch:
         self._git: Git = repository.git.at(repository.main_checkout or repository.common_dir)  # URLs may be relative.
         self.branch = branch
         self._ref = f"refs/heads/{branch}"
-        self._fetched = f"refs/accord/remote/{branch}"
+        self._fetched = f"{FETCHED}{branch}"
         self.remote = repository.setting(f"branch.{branch}.remote") or "origin"
 
     @classmethod
@@ -51,7 +51,10 @@ class RemoteBranch:
             return Move.DONE
         if self.fetch() != old:
             return Move.LOST_RACE
-        raise AccordError(
+        raise self._refusal(output)
+
+    def _refusal(self, output: Output) -> AccordError:
+        return AccordError(
             Code.TARGET_BUSY,
             f"`{self.remote}` refused the push. Git says: {output.complaint}",
             "Put right what it reports, then land again. The checks will not need to run again.",

@@ -7,7 +7,10 @@ from pathlib import Path
 
 from accord.errors import AccordError, Code
 from accord.git.process import Git
-from accord.git.worktrees import Worktree, list_worktrees
+from accord.git.worktrees import Worktree, list_worktrees, require_text_path, unusable_path
+
+SHARE_SETTING = "accord.shareUncommitted"
+FETCHED = "refs/accord/remote/"  # Where the remote's copy of a branch is kept.
 
 _USUAL_DEFAULT_BRANCHES = ("main", "master", "trunk", "develop")
 _REMOTE_HEAD = "refs/remotes/origin/HEAD"
@@ -30,7 +33,10 @@ class Repository:
                 f"{directory} is not in a Git repository that can be opened. Git says: {output.complaint}",
                 "Run Accord inside a repository, or name one with `-C DIR`.",
             )
+        if len(answers) > len(questions):  # A line break in the path.
+            raise unusable_path(directory)
         self.common_dir, git_dir = answers[:2]
+        require_text_path(self.common_dir)
         self.checkout = answers[2] if len(answers) > 2 else None
         self.in_linked_worktree = git_dir != self.common_dir
         self.git = Git(self.common_dir, {"GIT_DIR": str(self.common_dir)})
@@ -65,9 +71,11 @@ class Repository:
     def branch_of(checkout: Git) -> str | None:
         return checkout.text("symbolic-ref", "-q", "HEAD", accept=(0, 1)).removeprefix("refs/heads/") or None
 
-    def default_branch(self) -> str:
+    def default_branch(self, *, may_be_remote: bool = False) -> str:
         candidates = [f"refs/heads/{name}" for name in _USUAL_DEFAULT_BRANCHES]
         remote_head = self.git.text("symbolic-ref", "-q", _REMOTE_HEAD, accept=(0, 1, 128))
+        if remote_head and may_be_remote:
+            return remote_head.removeprefix("refs/remotes/origin/")
         if remote_head:
             candidates.insert(0, remote_head.replace("refs/remotes/origin/", "refs/heads/"))
         existing = self.git.text("for-each-ref", "--format=%(refname)", *candidates).split()

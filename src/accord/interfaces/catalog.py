@@ -70,11 +70,14 @@ TOPICS = {
         "coordinate": Group("Send and read messages", ("coordination.agent_operations",)),
     },
     "Teams": {
+        "worker": Group("Lend this machine to the queue's checks", ("interfaces.worker",)),
+        "store": Group("Show, copy or leave the store", ("workflows.store_operations",)),
         "token": Group("Make, list and revoke the server's tokens", ("coordination.tokens",)),
     },
     "For programs": {
         "mcp": Group("Serve the operations to an agent, over MCP", ("interfaces.mcp.command",)),
         "hook": Group("Tell an agent what is new, when its client calls", ("interfaces.hooks.command",)),
+        "visit": Group("Answer a hook that goes through a server", ("workflows.visiting",)),
         "merge-file": Group("Merge one file by its syntax, as a Git merge driver", ("workflows.merge_file",)),
         "view": Group("Give the dashboard's views as data", ("workflows.views.operations",)),
     },

@@ -29,7 +29,7 @@ def obstacle(context: Context, target: Target, changeset: Changeset) -> Rejectio
 
 
 def unproven(context: Context, target: Target, changeset: Changeset) -> Rejection | None:
-    checks = named_checks(context.repository, target.policy)
+    checks = named_checks(context, target.policy)
     if not checks and not target.policy.gate.allow_unverified:
         return Rejection.of(no_checks_error(context, target))
     for check in applicable(checks, changeset.files):
@@ -52,7 +52,7 @@ def _stale(context: Context, changeset: Changeset) -> Rejection | None:
     worktree = places.worktree_at(changeset.worktree) if changeset.worktree else None
     if worktree and places.of(worktree).name != changeset.branch:
         worktree = None  # It has gone on to other work.
-    head = worktree.head if worktree else places.branches.get(changeset.branch)
+    head = worktree.head if worktree else places.head_of(changeset.branch)
     has_new_commits = head and context.objects.tree_of(head) != changeset.fingerprint
     if has_new_commits or (
         worktree and read_worktree(context, worktree)[0] not in (changeset.fingerprint, changeset.worktree_tree)

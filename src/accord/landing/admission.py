@@ -71,7 +71,7 @@ def _submit_to(context: Context, branch: str, work: Sequence[Place | Changeset],
 def require_means_to_land(context: Context, target: Target, terms: Terms) -> None:
     context.repository.committer()
     may_go_unverified = terms.unverified_reason or target.policy.gate.allow_unverified
-    if not may_go_unverified and not named_checks(context.repository, target.policy):
+    if not may_go_unverified and not named_checks(context, target.policy):
         raise no_checks_error(context, target)
 
 

@@ -4,8 +4,10 @@ A step starts from stored facts and ends in them, so it can be killed anywhere a
 """
 
 from collections.abc import Sequence
+from contextlib import closing
 
 from accord.checks.definitions import applicable, named_checks
+from accord.checks.dispatch import Dispatcher
 from accord.checks.evidence import Evidence, forget_failures
 from accord.checks.proposals import no_checks_error
 from accord.checks.verifier import Verifier
@@ -21,6 +23,8 @@ from accord.landing import entries, returns
 from accord.landing.bench import Bench
 from accord.landing.delivery import Cargo, Destination
 from accord.landing.entries import Entry, Rejection, State
+from accord.landing.foresight import plan_round
+from accord.landing.publishing import fetch_commits
 from accord.landing.stack import Layer, Stack
 from accord.landing.trial import Trial, Verdict
 from accord.store.events import append_event
@@ -34,15 +38,18 @@ def step(context: Context, branch: str, lease: int) -> bool:
     if not waiting:
         return False
     target = destination.read()
-    with Bench(context, target.commit, target.policy) as bench:
-        _Batch(bench, destination, target, lease).work(waiting[:1] if destination.takes_pull_requests else waiting)
+    fetch_commits(context, [load_changeset(context.store, entry.changeset_id) for entry in waiting])
+    with Bench(context, target.commit, target.policy) as bench, closing(Dispatcher(context, branch)) as dispatcher:
+        batch = _Batch(bench, destination, target, lease, dispatcher if destination.may_leave_this_machine else None)
+        batch.work(waiting[:1] if destination.takes_pull_requests else waiting)
     return True
 
 
 def foresee(context: Context, entry: Entry) -> Rejection | None:
     """What would stop a waiting change if all those ahead of it landed. Runs no check, and moves nothing."""
     target, waiting = context.target(entry.target), entries.queued_entries(context.store, entry.target)
-    has_checks = bool(named_checks(context.repository, target.policy))
+    fetch_commits(context, [load_changeset(context.store, each.changeset_id) for each in waiting or [entry]])
+    has_checks = bool(named_checks(context, target.policy))
     with Bench(context, target.commit, target.policy, private=True) as bench:
         stack = Stack(bench, target, waiting or [entry], has_checks=has_checks)
     return next((why for each, why in [*stack.rejected, *stack.postponed] if each.id == entry.id), None)
@@ -61,14 +68,17 @@ def _waiting(context: Context, branch: str) -> list[Entry]:
 
 
 class _Batch:
-    def __init__(self, bench: Bench, destination: Destination, target: Target, lease: int) -> None:
+    def __init__(
+        self, bench: Bench, destination: Destination, target: Target, lease: int, dispatcher: Dispatcher | None
+    ) -> None:
         self._bench = bench
         self._context = bench.context
         self._destination = destination
         self._target = target
         self._lease = lease
-        self._checks = named_checks(bench.context.repository, target.policy)
-        self._verifier = Verifier(bench.context, target.policy)
+        self._checks = named_checks(bench.context, target.policy)
+        self._verifier = Verifier(bench.context, target.policy, dispatcher)
+        self._dispatcher = dispatcher
 
     def work(self, waiting: list[Entry]) -> None:
         if not self._checks and not self._target.policy.gate.allow_unverified:
@@ -79,7 +89,7 @@ class _Batch:
         for entry, rejection in stack.rejected:
             self._return([entry], rejection)
         self._announce(stack)
-        verdict = self._trial(stack).judge() if stack.is_verified else Verdict(len(stack.layers))
+        verdict = self._judge(stack) if stack.is_verified else Verdict(len(stack.layers))
         has_landed = self._deliver(stack, verdict.good)
         if verdict.failure and verdict.below_fails_too and not verdict.good:
             self._revive_target([layer.entry for layer in stack.layers], verdict.failure)
@@ -100,6 +110,22 @@ class _Batch:
         if changesets:
             with store.transaction():
                 append_event(store, "queue.batch", ACCORD, self._target.branch, changesets=changesets, tip=stack.tip)
+
+    def _judge(self, stack: Stack) -> Verdict:
+        trial, is_scouted = self._trial(stack), False
+        while self._dispatcher and (slots := self._dispatcher.capacity()) > 1:
+            is_scouted, rate = True, entries.failure_rate(self._context.store, self._target.branch, len(trial))
+            probes = plan_round(trial, self._without, slots, rate)
+            runs = {(run.tree, run.check.name): run for line, length in probes for run in line.runs_for(length)}
+            if not runs:
+                break
+            self._verifier.run_all(runs.values())
+        return trial.judge(is_scouted=is_scouted)
+
+    def _without(self, trial: Trial, culprit: int) -> Trial:
+        rest = [layer.entry for place, layer in enumerate(trial.layers, 1) if place != culprit]
+        layers = Stack(self._bench, self._target, rest, has_checks=True).layers if rest else []
+        return Trial(self._verifier, layers, self._checks)
 
     def _trial(self, stack: Stack) -> Trial:
         return Trial(self._verifier, stack.layers, self._checks)
@@ -157,6 +183,8 @@ class _Batch:
         try:
             propose(self._bench, self._target, layer, evidence)
         except AccordError as error:
+            if error.is_about_the_store:
+                raise
             self._return([layer.entry], Rejection.of(error))
 
     def _return_blocked(self, layers: Sequence[Layer], error: AccordError) -> None:
@@ -176,7 +204,8 @@ class _Batch:
         store = self._context.store
         with store.transaction():
             returns.tell_target_passes(store, self._target.branch)
-            unclaimed = unfinished_intents(store, ACCORD)
+            ours = unfinished_intents(store, ACCORD)
+            unclaimed = [each for each in ours if each.metadata.get("failing_target") == self._target.branch]
             finish_intents(store, unclaimed, IntentStatus.DISCARDED, ACCORD, reason="The target passes again.")
 
     def _return(self, returned: Sequence[Entry], rejection: Rejection) -> None:

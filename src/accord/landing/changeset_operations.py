@@ -19,10 +19,10 @@ from accord.git.history import Unmerged
 from accord.landing import acceptance, entries, worker
 from accord.landing.admission import Refusal, Terms, enqueue
 from accord.landing.bench import Bench
-from accord.landing.delivery import close_landed
+from accord.landing.delivery import close_landed, current_target
 from accord.landing.entries import State
 from accord.landing.gate import approve
-from accord.landing.publishing import draft_changeset, pin_commits, publish, read_worktree
+from accord.landing.publishing import draft_changeset, fetch_commits, pin_commits, publish, read_worktree
 from accord.operations import Line, Name, operation
 from accord.store.landings import note_landed
 
@@ -76,7 +76,7 @@ def publish_changeset(
         requeue: Queue it, if the last revision was queued or returned.
     """
     store, place = context.store, place_of_work(context, agent_id, git_ref, worktree)
-    target = context.target(Places(context).target_of(place))
+    target = current_target(context, Places(context).target_of(place))
     author = caller_name(context, agent_id) if agent_id or context.caller.agent else None
     author = author or (load_intent(store, intent_id).agent_id if intent_id else Places(context).agent_at(place))
     draft = _draft(context, target, place, author, base_ref)
@@ -98,7 +98,12 @@ def publish_changeset(
 
 def place_of_work(context: Context, agent_id: str | None, git_ref: str | None, worktree: str | None) -> Place:
     places, agent = Places(context), find_agent(context.store, agent_id or context.caller.agent or "")
-    if not worktree and agent and agent.worktree and not context.repository.in_linked_worktree:
+    if (
+        not worktree
+        and agent
+        and agent.worktree
+        and not (context.repository.in_linked_worktree or context.caller.is_guest)
+    ):
         worktree = agent.worktree if places.worktree_at(agent.worktree) else None
     return places.at_revision(places.find(worktree) if worktree else None, git_ref)
 
@@ -160,6 +165,7 @@ def run_verification(
     store = context.store
     changeset = changesets.load_current(store, changeset_id)
     target = context.target(changeset.target)
+    fetch_commits(context, [changeset])
     checks = _chosen_checks(context, target, changeset, check)
     if rerun:
         context.require_operator("have a failed check run again", agent_id)
@@ -176,7 +182,7 @@ def run_verification(
 
 
 def _chosen_checks(context: Context, target: Target, changeset: Changeset, name: str | None) -> list[NamedCheck]:
-    checks = named_checks(context.repository, target.policy)
+    checks = named_checks(context, target.policy)
     if not checks:
         raise no_checks_error(context, target)
     if name and name not in (names := [check.name for check in checks]):
@@ -224,12 +230,13 @@ def accept_changeset(context: Context, changeset_id: ChangesetId, agent_id: Agen
     store = context.store
     changeset = changesets.load_current(store, changeset_id)
     target = context.target(changeset.target)
+    fetch_commits(context, [changeset])
     if rejection := acceptance.obstacle(context, target, changeset):
         raise rejection.as_error()
     with store.transaction():
         changeset = changesets.load_current(store, changeset.id)
         if changeset.status is not ChangesetStatus.ACCEPTED:
-            changeset.verification = "VERIFIED" if named_checks(context.repository, target.policy) else "UNVERIFIED"
+            changeset.verification = "VERIFIED" if named_checks(context, target.policy) else "UNVERIFIED"
             changesets.promote(store, changeset, ChangesetStatus.ACCEPTED, agent_id or changeset.agent_id)
     return changeset
 
@@ -250,6 +257,7 @@ def record_commit(context: Context, changeset_id: ChangesetId, git_ref: Name, ag
     changeset = changesets.load_current(store, changeset_id)
     if changeset.status is not ChangesetStatus.ACCEPTED and not context.is_operator(agent_id):
         raise AccordError(Code.INVALID_TRANSITION, f"{changeset.id} is {changeset.status}.", "Have it accepted first.")
+    fetch_commits(context, [changeset])
     acceptance.require_on_target(context, changeset, commit)
     originals = Unmerged(context.repository.git, commit, [changeset.git_ref]).parents
     with store.transaction():

@@ -6,21 +6,24 @@ from functools import cached_property
 
 from msgspec import Struct
 
+from accord.config import Settings
 from accord.context import Context, Target
 from accord.coordination import changesets, findings, inbox
 from accord.coordination.agents import ACCORD
 from accord.coordination.changesets import Changeset, ChangesetStatus, Verification
 from accord.coordination.intents import IntentStatus, finish_intents, load_intent
-from accord.errors import AccordError
+from accord.errors import AccordError, Code
 from accord.git import refs
 from accord.git.history import is_ancestor
 from accord.git.refs import Move
 from accord.git.remotes import RemoteBranch
+from accord.git.team_refs import TeamRemote
 from accord.landing import entries
 from accord.landing.entries import State
 from accord.locks import hold
 from accord.store.database import Store
 from accord.store.landings import note_landed
+from accord.store.names import other_machines
 
 
 class Cargo(Struct):
@@ -51,7 +54,22 @@ class Destination:
     def takes_pull_requests(self) -> bool:
         return self._method == "pull_request"
 
+    @property
+    def may_leave_this_machine(self) -> bool:
+        """Whether a worker elsewhere may be sent its commits. A session's branch reaches the remote only as a whole."""
+        return not self._context.store.machine or not self._is_kept_local
+
+    def _require_one_place(self) -> None:
+        store = self._context.store
+        if store.machine and self._method == "local" and not self._is_kept_local and (others := other_machines(store)):
+            raise AccordError(
+                Code.INVALID_INPUT,
+                f"Work would land on this machine's `{self.branch}` alone, but {others[0]} shares this store.",
+                'Give this clone the team\'s remote, and take `deliver = "local"` out of accord.toml.',
+            )
+
     def read(self) -> Target:
+        self._require_one_place()
         if not self._remote:
             return self._context.target(self.branch)
         self._context.progress(f"Fetching {self.branch} from {self._remote.remote}")
@@ -81,7 +99,10 @@ class Destination:
         delivery = store.first(Delivery, "SELECT * FROM deliveries WHERE target = ?", self.branch)
         if not delivery:
             return False
-        has_landed = is_ancestor(self._context.repository.git, delivery.new_commit, self.read().commit)
+        has_landed = self._has_arrived(delivery)
+        if not has_landed and isinstance(self._remote, TeamRemote):
+            self._remote.move_fence()  # Its push may still be on its way.
+            has_landed = self._has_arrived(delivery)
         with store.transaction():
             if has_landed:
                 record_landing(store, delivery)
@@ -90,10 +111,14 @@ class Destination:
 
     def catch_up(self, commit: str) -> None:
         """Bring the local branch to what has landed on the remote. If its checkout will not allow that, it can wait."""
-        repository, local = self._context.repository, self._context.target(self.branch).commit
-        if local != commit and is_ancestor(repository.git, local, commit):
+        repository = self._context.repository
+        local = repository.find_commit(f"refs/heads/{self.branch}")
+        if local and local != commit and is_ancestor(repository.git, local, commit):
             with suppress(AccordError), hold(repository.state_dir / "locks" / "catch-up") as lock:
                 refs.advance_branch(repository, self.branch, local, commit, holding=lock)
+
+    def _has_arrived(self, delivery: Delivery) -> bool:
+        return is_ancestor(self._context.repository.git, delivery.new_commit, self.read().commit)
 
     def _advance(self, old: str, new: str, lease: int) -> None:
         if not self._remote:
@@ -102,19 +127,38 @@ class Destination:
             self.catch_up(new)
 
     @cached_property
+    def _policy(self) -> Settings:
+        return self._context.target(self.branch).policy
+
+    @cached_property
+    def _is_kept_local(self) -> bool:
+        is_listed = self._context.store.value("SELECT 1 FROM local_targets WHERE target = ?", self.branch)
+        return bool(is_listed) and self._policy.target != self.branch
+
+    @property
     def _method(self) -> str:
-        policy = self._context.target(self.branch).policy
-        is_kept_local = self._context.store.value("SELECT 1 FROM local_targets WHERE target = ?", self.branch)
-        return "local" if is_kept_local and policy.target != self.branch else policy.queue.deliver
+        return "local" if self._is_kept_local else self._policy.queue.deliver
 
     @cached_property
     def _remote(self) -> RemoteBranch | None:
-        return None if self._method == "local" else RemoteBranch(self._context.repository, self.branch)
+        kind = TeamRemote if self._context.store.machine else RemoteBranch
+        return None if self._method == "local" else kind(self._context.repository, self.branch)
+
+
+def current_target(context: Context, branch: str | None) -> Target:
+    """In a team it is fetched first, since another machine may have moved it."""
+    if context.has_team_remote:
+        return Destination(context, branch or context.target_branch).read()
+    return context.target(branch)
 
 
 def keep_local(store: Store, branch: str) -> None:
     """Have the queue move this branch here, whatever `deliver` says, unless it becomes the repository's target."""
-    store.execute("INSERT INTO local_targets VALUES (?) ON CONFLICT DO NOTHING", branch)
+    store.execute(
+        "INSERT INTO local_targets VALUES (?, ?) ON CONFLICT (target) DO UPDATE SET machine = excluded.machine",
+        branch,
+        store.machine,
+    )
 
 
 def _is_still_wanted(store: Store, delivery: Delivery) -> bool:

@@ -34,7 +34,8 @@ def of_change(context: Context, layer: Layer, evidence: Sequence[Evidence] | Non
 def of_commits(context: Context, commits: Iterable[str]) -> str:
     """Less those that say only that something was merged."""
     read = ((oid, read_commit(context.objects, oid)) for oid in commits)
-    rows = ([oid[:10], literal(each.subject)] for oid, each in read if not each.subject.startswith("Merge "))
+    own = ((oid, each) for oid, each in read if len(each.parents) < 2 or not each.subject.startswith("Merge "))
+    rows = ([oid[:10], literal(each.subject)] for oid, each in own)
     return table(["Commit", "Subject"], rows)
 
 

@@ -11,6 +11,7 @@ from accord.coordination.intents import IntentStatus, blocking_findings, load_in
 from accord.errors import Code
 from accord.git.history import patch_id
 from accord.landing.entries import Rejection
+from accord.landing.publishing import fetch_commits
 from accord.paths import path_matcher
 from accord.store.events import append_event
 
@@ -83,7 +84,9 @@ class Gate:
 
 
 def name_diff(context: Context, changeset: Changeset) -> str:
-    changeset.patch_id = changeset.patch_id or patch_id(context.repository.git, changeset.base_ref, changeset.git_ref)
+    if not changeset.patch_id:
+        fetch_commits(context, [changeset])
+        changeset.patch_id = patch_id(context.repository.git, changeset.base_ref, changeset.git_ref)
     return changeset.patch_id
 
 

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from accord.checks.verifier import Verifier
+from accord.checks.runner import Runner
 from accord.config import Workspace
 from accord.git.checkouts import locate
 from accord.git.commits import store_file
@@ -23,7 +23,7 @@ def regenerate(bench: Bench, repair: Repair, parent: str) -> str | None:
         for path, command in repair.stale_lock_files.items():
             context.progress(f"Regenerating {path}")
             file, stale = locate(root, path), bench.objects.find(repair.tree, path)
-            outcome = Verifier(context, policy).run(command, file.parent, policy.workspace.setup_timeout)
+            outcome = Runner(context, policy).run(command, root, policy.workspace.setup_timeout, file.parent)
             if outcome.exit_code != 0 or not stale or not file.is_file():
                 return None
             files[path] = Entry(stale.mode, store_file(Git(root), file))

@@ -127,7 +127,7 @@ def retry(context: Context, side: QueuedSide, agent_id: AgentId = None) -> Outco
     if terms.may_exceed_retries and last.rejection and last.rejection.check:
         with store.transaction():
             forget_failures(store, last.rejection.check.name, OPERATOR)
-    still_exists = last.branch in Places(context).branches
+    still_exists = Places(context).head_of(last.branch)
     outcome = _outcome(context, submit(context, [last.branch if still_exists else last.changeset_id], terms))
     worker.ensure_worker(context)
     return outcome
@@ -238,7 +238,7 @@ def _terms(context: Context, agent_id: str | None, priority: int | None, unverif
 
 def _find_entry(context: Context, side: str) -> Entry:
     store = context.store
-    entry = entries.last_entry_of_branch(store, side)
+    entry = entries.last_entry_of_branch(store, Places(context).known_as(side))
     if not entry and side.startswith("cs-"):
         entry = entries.last_entry(store, load_changeset(store, side).intent_id)
     if entry := entry or entries.last_entry_of_branch(store, Places(context).find(side).name):
@@ -256,6 +256,8 @@ def _wait_for(context: Context, answers: Sequence[Entry | Refusal]) -> Outcome:
             for entry in entries.load_entries(store, ids):
                 entries.finish_entry(store, entry, State.REMOVED, OPERATOR)
         raise
+    except AccordError as error:
+        raise AccordError(error.code, error.message, *error.hints, "What was queued stays queued.") from error
     finally:
         worker.ensure_worker(context)
     return _outcome(

@@ -7,6 +7,7 @@ from accord.context import Context, Target
 from accord.coordination import changesets, inbox
 from accord.coordination.agents import ACCORD
 from accord.coordination.changesets import Changeset, ChangesetStatus, load_changeset
+from accord.coordination.offers import foreign_side
 from accord.errors import Code
 from accord.git.history import has_landed, is_ancestor
 from accord.git.remotes import RemoteBranch
@@ -50,7 +51,8 @@ def propose(bench: Bench, target: Target, layer: Layer, evidence: Sequence[Evide
 
 
 def _head_name(context: Context, changeset: Changeset) -> str:
-    is_own_branch = changeset.branch != changeset.target and changeset.branch in context.repository.branches()
+    is_here = changeset.branch in context.repository.branches() and not foreign_side(context.store, changeset.branch)
+    is_own_branch = changeset.branch != changeset.target and is_here
     return changeset.branch if is_own_branch else f"accord/{changeset.intent_id}-{changeset.git_ref[:8]}"
 
 

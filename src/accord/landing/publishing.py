@@ -26,11 +26,15 @@ from accord.errors import AccordError, Code
 from accord.git import refs
 from accord.git.commits import read_commit
 from accord.git.history import Fork, why_unrelated
+from accord.git.sharing import Censor
 from accord.git.snapshot import take_snapshot
+from accord.git.team_refs import CHANGESETS, TeamRemote
 from accord.git.worktrees import Worktree
 from accord.landing.bench import Bench
+from accord.secrets import without_secrets
 from accord.store.database import Store
 from accord.store.folders import agent_in
+from accord.workspaces.records import slot_at
 
 MAX_LISTED = 500
 _PINS = "changesets"
@@ -39,6 +43,7 @@ _PINS = "changesets"
 def author_of(context: Context, place: Place, named: str | None) -> str:
     registered = place.worktree and agent_in(context.store, place.worktree.path)
     is_callers = place.worktree and place.worktree.path == context.repository.checkout
+    registered = place.offer.agent if place.offer else registered
     return named or (is_callers and context.caller.agent) or registered or context.caller.agent or place.name
 
 
@@ -46,6 +51,10 @@ def draft_changeset(bench: Bench, target: Target, place: Place, fork: Fork, auth
     if not fork.bases:
         cause = why_unrelated(bench.objects.git)
         raise AccordError(Code.INVALID_INPUT, f"`{place.name}` and `{target.branch}` have {cause}.", "Check the names.")
+    if place.offer and not place.offer.is_whole:
+        problem = f"`{place.name}` was shared only in part: its commits hold an ignored file or a likely secret."
+        raise AccordError(Code.FORBIDDEN, problem, "Take that out of its commits, or have the operator land it there.")
+    _refuse_dropped_commits(bench.context, place, fork)
     base = fork.bases[0]
     footprint = bench.footprint(base, Side(place.name, place.head))
     defined = [touch for touch in footprint.touches if touch.kind == "symbol" and touch.operation != "extend"]
@@ -65,6 +74,23 @@ def draft_changeset(bench: Bench, target: Target, place: Place, fork: Fork, auth
     )
 
 
+def _refuse_dropped_commits(context: Context, place: Place, fork: Fork) -> None:
+    """A target is rewritten to be rid of something, such as a secret, which an older workspace would bring back."""
+    slot = place.worktree and slot_at(context, place.worktree.path)
+    if not (slot and slot.tenancy and slot.tenancy.base in fork.commits):
+        return
+    from accord.workspaces.standing import is_landed, target_of
+
+    began_at, target = slot.tenancy.base, target_of(context, slot.tenancy)
+    if target.branch == slot.tenancy.target and not is_landed(context, began_at, target):
+        raise AccordError(
+            Code.STALE_CHANGESET,
+            f"`{target.branch}` was rewritten, and `{place.name}` holds commits that it dropped.",
+            f"Leave them out: git rebase --onto {target.branch} {began_at[:12]}",
+            f"If they are wanted, land the commit by its id: accord land {place.head[:12]}",
+        )
+
+
 def _changed_contracts(bench: Bench, commit: str, touches: Sequence[Touch], disturbed: Container[str]) -> Iterator[str]:
     """What other code may have relied on, with the line that now defines it."""
     for touch in touches:
@@ -72,7 +98,7 @@ def _changed_contracts(bench: Bench, commit: str, touches: Sequence[Touch], dist
             yield f"{touch.key} was removed from {touch.path}"
         elif touch.operation == "rename" or (touch.operation == "modify" and touch.key.split(".")[-1] in disturbed):
             lines = (bench.objects.read_file(commit, touch.path) or b"").splitlines()[touch.line - 1 :][:20]
-            yield f"{touch.key} is now `{_heading(lines)}`, in {touch.path}:{touch.line}"
+            yield f"{touch.key} is now `{without_secrets(touch.path, _heading(lines))}`, in {touch.path}:{touch.line}"
 
 
 def _lost(touches: Sequence[Touch]) -> Iterator[str]:
@@ -100,18 +126,50 @@ def read_worktree(context: Context, worktree: Worktree) -> tuple[str, list[str]]
 
 
 def pin_commits(context: Context, drafts: Sequence[Changeset]) -> None:
-    """Before their rows are written, so that deleting a branch cannot lose a queued change."""
+    """Before their rows are written, so that deleting a branch or losing a machine cannot lose a queued change."""
     refs.pin(context.repository.git, {f"{_PINS}/{draft.git_ref}": draft.git_ref for draft in drafts})
+    kept_local = context.store.column("SELECT target FROM local_targets") if context.has_team_remote else []
+    if context.has_team_remote and (leaving := [draft for draft in drafts if draft.target not in kept_local]):
+        _refuse_secrets(context, leaving)
+        # With its hooks, as any push of these commits would be: Git LFS uploads its files from one.
+        _remote(context).put(
+            {CHANGESETS + each.git_ref: each.git_ref for each in leaving}, git=context.repository.git.with_hooks()
+        )
+
+
+def _refuse_secrets(context: Context, drafts: Sequence[Changeset]) -> None:
+    for draft in () if context.is_operator() else drafts:
+        for path, kind in (
+            Censor(context.objects, context.target(draft.target).commit).secrets_in_history(draft.git_ref).items()
+        ):
+            hint = "Take it out of the branch's commits, or ask the operator to land it."
+            raise AccordError(
+                Code.FORBIDDEN, f"Nothing was pushed: in `{draft.branch}`, {path} looks like a secret ({kind}).", hint
+            )
+
+
+def fetch_commits(context: Context, wanted: Sequence[Changeset]) -> None:
+    """Those that another machine published."""
+    if context.has_team_remote and not all(context.objects.exists(each.git_ref) for each in wanted):
+        _remote(context).get(f"+{CHANGESETS}*:{CHANGESETS}*")
 
 
 def unpin_finished(context: Context) -> None:
-    git = context.repository.git
-    finished = set(
-        context.store.column(
-            f"SELECT git_ref FROM changesets GROUP BY git_ref HAVING count(*) FILTER (WHERE {changesets.CURRENT}) = 0"
-        )
-    )
-    refs.unpin(git, [name for name in refs.pins(git, _PINS) if name.rpartition("/")[2] in finished])
+    git, store = context.repository.git, context.store
+    query = f"SELECT count(*), count(*) FILTER (WHERE {changesets.CURRENT}) FROM changesets WHERE git_ref = ?"
+    counts = {name: store.rows(query, name.rpartition("/")[2])[0] for name in refs.pins(git, _PINS)}
+    finished = [name for name, (published, current) in counts.items() if published and not current]
+    try:
+        if finished and context.has_team_remote:
+            listed = (remote := _remote(context)).listing(f"{CHANGESETS}*")
+            remote.put({}, drop=listed.keys() & {f"refs/accord/{name}" for name in finished})
+    except AccordError:  # The pins stay, so the next call tries again.
+        return
+    refs.unpin(git, finished)
+
+
+def _remote(context: Context) -> TeamRemote:
+    return TeamRemote(context.repository, context.team_target)
 
 
 def publish(store: Store, draft: Changeset, intent_id: str | None = None, *, described: bool = False) -> Changeset:
@@ -177,7 +235,7 @@ def _owes_review(store: Store, draft: Changeset, agent: str) -> bool:
             """SELECT 1 FROM intents WHERE needs_review AND status != 'COMMITTED' AND (
                    worktree = ? OR (agent_id = ? AND worktree IS NULL AND status != 'DISCARDED')
                    OR id IN (SELECT intent_id FROM changesets WHERE branch = ? OR git_ref = ?))""",
-            *(draft.worktree, agent, draft.branch, draft.git_ref),
+            *(draft.worktree and Path(draft.worktree), agent, draft.branch, draft.git_ref),
         )
     )
 

@@ -35,16 +35,9 @@ def mend_conflicts(bench: Bench, merge: Merge) -> Repair | None:
 
 
 def carry_refactorings(bench: Bench, tree: str, base: str, ours: Side, theirs: Side) -> Repair | None:
-    from accord.analysis.changes.survey import Survey
-    from accord.analysis.resolution.project import Library
     from accord.carrying.carrier import carry
 
-    library, is_ignored = (
-        Library(bench.objects, bench.context.cache),
-        path_matcher(bench.settings.analysis.ignore_paths),
-    )
-    first, second = (Survey(library, base, side, is_ignored, lambda *_: None) for side in (ours, theirs))
-    if not (carried := carry(first, second, tree)):
+    if not (carried := carry(bench.analyzer.survey(base, ours), bench.analyzer.survey(base, theirs), tree)):
         return None
     files = {
         path: Entry(entry.mode, bench.writer.write("blob", content))

@@ -27,6 +27,7 @@ class Layer(NamedTuple):
     fork: Fork
     below: str
     commit: str
+    tree: str
     paths: list[str]
     footprint: Footprint
     mended: Sequence[str]
@@ -81,6 +82,8 @@ class Stack:
         try:
             outcome = self._gate.out_of_turn(entry.intent_id, self._stacked) or self._layer(entry, changeset)
         except AccordError as error:
+            if error.is_about_the_store:
+                raise
             outcome = Rejection.of(error)
         if isinstance(outcome, Layer):
             self.layers.append(outcome)
@@ -113,7 +116,7 @@ class Stack:
         if FILE_NAME in paths:
             bench.context.settings_at(combination.tree, changeset.branch)  # Broken settings would stop every command.
         commit = self._commit(changeset, fork, combination) if paths else below
-        return Layer(entry, changeset, fork, below, commit, paths, footprint, combination.notes)
+        return Layer(entry, changeset, fork, below, commit, combination.final_tree, paths, footprint, combination.notes)
 
     def _commit(self, changeset: Changeset, fork: Fork, combination: Combination) -> str:
         trailers = trailers_of(changeset, verified=self.is_verified)

@@ -1,25 +1,26 @@
-"""Work a target's queue. Whoever holds its lease does; the lease is a lock that ends with its holder."""
+"""Work a target's queue. Whoever holds its lease does."""
 
-import hashlib
 import os
 import subprocess
 import sys
 import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from pathlib import Path
 
 from accord import locks
 from accord.context import Context
 from accord.coordination.agents import ACCORD
-from accord.errors import AccordError, Code
+from accord.errors import AccordError
 from accord.landing import entries
 from accord.landing.entries import Rejection, State
+from accord.landing.lease import is_unworked, try_lease
 from accord.landing.publishing import unpin_finished
 from accord.store.events import wait_for_event
+from accord.store.names import other_machines
 
 _POLL_SECONDS = 0.05
 _STANDING_SECONDS = 0.5
+_REST_SECONDS = 2
 
 
 def work_until(context: Context, is_done: Callable[[], bool]) -> None:
@@ -48,9 +49,10 @@ def stand_by(context: Context, on_trouble: Callable[[AccordError], None]) -> Non
             with context.afresh(kept=context.kept) as fresh:
                 seen = wait_for_event(fresh.store, seen, _STANDING_SECONDS)
                 work_unattended(fresh)
+            time.sleep(_POLL_SECONDS)  # A busy store has always had an event.
         except AccordError as error:
             on_trouble(error)
-            time.sleep(_STANDING_SECONDS)
+            time.sleep(_REST_SECONDS)  # Long enough for a machine that is better off to take the lease.
 
 
 def standing(context: Context) -> AbstractContextManager[int | None]:
@@ -60,21 +62,22 @@ def standing(context: Context) -> AbstractContextManager[int | None]:
 
 def ensure_worker(context: Context) -> None:
     """Start a detached worker if a queue has work and nobody has its lease. It exits when the work is done."""
-    if not any(_is_unworked(context, target) for target in entries.targets_with_work(context.store)):
-        return
-    with standing(context) as vacancy:
-        if vacancy is None:
-            return
-    repository = context.repository
-    home = repository.main_checkout or repository.common_dir  # The caller's worktree may be removed meanwhile.
-    command = [sys.executable, "-P", "-m", "accord", "--db", str(context.store_file), "queue", "run", "--unattended"]
-    environment = {name: value for name, value in os.environ.items() if name != "ACCORD_AGENT"}
-    with (repository.state_dir / "worker.log").open("wb") as log:
+    if any(is_unworked(context, target) for target in entries.targets_with_work(context.store)):
+        with standing(context) as vacancy:
+            if vacancy is None:
+                return
+        detach(context, "worker.log", "queue", "run", "--unattended")
+
+
+def detach(context: Context, log_name: str, *command: str) -> None:
+    """Run a command of Accord's on the same store, in a process that outlives this one."""
+    environment = {name: value for name, value in os.environ.items() if name not in ("ACCORD_AGENT", "ACCORD_SERVER")}
+    with (context.repository.state_dir / log_name).open("wb") as log:
         # The shell exits at once, so a long-lived caller has no child to reap.
         subprocess.run(
-            ["/bin/sh", "-c", '"$@" &', "worker", *command],
-            cwd=home,
-            env=environment,
+            ["/bin/sh", "-c", '"$@" &', "worker", sys.executable, "-P", "-m", "accord", *command],
+            cwd=context.home,
+            env=environment | {"ACCORD_DB": context.store_address},
             stdin=subprocess.DEVNULL,
             stdout=log,
             stderr=log,
@@ -83,16 +86,11 @@ def ensure_worker(context: Context) -> None:
         )
 
 
-def _is_unworked(context: Context, target: str) -> bool:
-    with locks.try_hold(_lease_file(context, target)) as lease:
-        return lease is not None
-
-
 def _work(context: Context, target: str, is_done: Callable[[], bool]) -> bool:
     """False if another process has the lease."""
     from accord.landing.batch import step
 
-    with locks.try_hold(_lease_file(context, target)) as lease:
+    with try_lease(context, target) as lease:
         if lease is None:
             return False
         try:
@@ -104,17 +102,16 @@ def _work(context: Context, target: str, is_done: Callable[[], bool]) -> bool:
 
 
 def _give_up(context: Context, target: str, error: AccordError) -> None:
-    """Nothing can land, as when the remote is away. Say so to each owner, where a silent queue would tell nobody."""
+    """Nothing can land, as when the remote is away. Say so to each owner, where a silent queue would tell nobody.
+
+    In a team the trouble may be this machine's alone, so the queue is left to the others.
+    """
     from accord.landing.returns import tell_owner
 
     store = context.store
-    if error.code in (Code.STORE_UNAVAILABLE, Code.UNSUPPORTED_SCHEMA) or entries.has_delivery(store, target):
+    if error.is_about_the_store or entries.has_delivery(store, target) or (store.machine and other_machines(store)):
         raise error
     with store.transaction():
         for entry in entries.queued_entries(store, target):
             entries.finish_entry(store, entry, State.RETURNED, ACCORD, Rejection.of(error))
             tell_owner(store, entry)
-
-
-def _lease_file(context: Context, target: str) -> Path:
-    return context.repository.state_dir / "locks" / f"queue-{hashlib.sha256(target.encode()).hexdigest()[:16]}"

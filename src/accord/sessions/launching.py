@@ -74,7 +74,7 @@ def _environment(context: Context, session: Session, turn: Turn, launch: Launch)
         **launch.variables,
         "ACCORD_AGENT": turn.agent_id,
         "ACCORD_BRANCH": session.branch,
-        "ACCORD_DB": str(context.store_file),
+        "ACCORD_DB": context.store_address,
         "ACCORD_PURPOSE": turn.purpose,
         "ACCORD_TASK_ID": str(turn.task_id or ""),
         "ACCORD_TASK_TITLE": launch.title,

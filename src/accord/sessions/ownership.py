@@ -41,8 +41,8 @@ def wait_until_stopped(context: Context, session: Session) -> None:
 
 def inside(context: Context, session: Session, progress: Callable[[str], None] | None = None) -> Context:
     """A context for one thread of the session's own work, whose target is the feature branch."""
-    home = context.repository.main_checkout or context.repository.common_dir
-    own = Context(home, str(context.store_file), Caller(is_operator=True), progress=progress or context.progress)
+    home = context.home
+    own = Context(home, context.store_address, Caller(is_operator=True), progress=progress or context.progress)
     own.repository = context.repository if home == context.repository.checkout else own.repository
     own.settings, own.target_branch = context.settings, session.branch
     return own

@@ -39,7 +39,7 @@ def _merged(bench: Bench, fork: str, base: Target, feature: Target) -> tuple[str
 
 def _checks(context: Context, session: Session, base: Target, feature: Target) -> list[NamedCheck]:
     """The base's, and any that the feature branch adds."""
-    checks = {each.name: each for target in (feature, base) for each in named_checks(context.repository, target.policy)}
+    checks = {each.name: each for target in (feature, base) for each in named_checks(context, target.policy)}
     command = session.options.validate or context.settings.session.validate
     final = [NamedCheck("validate", command, Check(command).timeout, [], "operator")] if command else []
     return [*checks.values(), *final]

@@ -1,100 +1,104 @@
 """Run SQL, and turn rows into records. Each feature owns its own queries."""
 
-import sqlite3
-import time
-from collections.abc import Iterator, Sequence, Sized
+from collections.abc import Callable, Iterator, Sized
 from contextlib import contextmanager
 from datetime import datetime, timedelta
+from enum import Enum
 from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
 
 from accord.errors import AccordError
-from accord.store import migration, sqlite
+from accord.store import migration
+from accord.store.connection import Connection, Result
+from accord.store.sqlite import Sqlite
 
 T = TypeVar("T")
 
+# A folder is on one machine. In a shared store these hold MACHINE:/PATH, which is how any other machine sees it.
+FOLDER_COLUMNS = frozenset({"worktree", "path", "repository", "workspace"})
+_WAIT_SECONDS = 30
+_RETRY_SECONDS = 300
+
 
 class Store:
-    """One connection, for one thread. Lists, dicts and records go into JSON columns as they are."""
+    """One connection, for one thread. Lists, dicts and records go into JSON columns as they are.
 
-    def __init__(self, file: Path | None) -> None:
-        self.file = file
+    `machine` is this clone's name, in a store that several share. A folder in a WHERE clause is given as a `Path`.
+    """
+
+    def __init__(self, connection: Connection, machine: str = "") -> None:
+        self.connection = connection
+        self.place = connection.place
+        self.machine = machine
+        self.fence: Callable[[], None] | None = None  # Begins each transaction, and raises if it may not go on.
         self._transaction_time: str | None = None
         try:
-            self._connection = sqlite.connect(file)
-        except sqlite3.Error as error:
-            raise sqlite.unavailable(file, error) from None
-        try:
-            sqlite.configure(self._connection)
-            migration.migrate(self._connection, file)
-        except BaseException as error:
+            migration.migrate(connection)
+        except BaseException:
             self.close()
-            if isinstance(error, sqlite3.Error):
-                raise sqlite.unavailable(file, error) from None
             raise
 
     @classmethod
-    def private_copy(cls, file: Path) -> "Store":
+    def private_copy(cls, file: Path | None) -> "Store":
         """A copy in memory of a store that cannot be written, or an empty one if it cannot be read either."""
-        copy = cls(None)
         try:
-            sqlite.read_into(copy._connection, file)
-            migration.migrate(copy._connection, None)
-        except (sqlite3.Error, AccordError):
-            copy.close()
-            return cls(None)
-        return copy
+            return cls(Sqlite.in_memory(file) if file else Sqlite(None))
+        except AccordError:
+            return cls(Sqlite(None))
 
     def require_supported(self) -> None:
         """A newer Accord may have migrated the store since it was opened."""
-        try:
-            migration.supported_version(self._connection, self.file)
-        except sqlite3.Error as error:
-            raise sqlite.unavailable(self.file, error) from None
+        migration.supported(self.connection.schema_version(), self.place)
 
     def close(self) -> None:
-        self._connection.close()
+        self.connection.close()
 
     @contextmanager
-    def transaction(self, wait_seconds: float = sqlite.BUSY_SECONDS) -> Iterator[None]:
-        """Writers take turns, so nothing slow belongs in here. An inner transaction is part of the outer one."""
+    def transaction(self, wait_seconds: float = _WAIT_SECONDS, *, alone: bool = True) -> Iterator[None]:
+        """Writers take turns, so nothing slow belongs in here. An inner transaction is part of the outer one.
+
+        One that appends no event, and whose writes are each conditional, need not be `alone`.
+        """
         if self._transaction_time:
             yield
             return
-        self._run(sqlite.waiting_for(wait_seconds))
-        self._run(sqlite.BEGIN_WRITING)
         try:
-            self.require_supported()
-            self._transaction_time = self.now()
+            version, self._transaction_time = self.connection.begin_writing(wait_seconds, alone=alone)
+            migration.supported(version, self.place)
+            if self.fence and alone:
+                self.fence()
             yield
-            self._run("COMMIT")
+            self.connection.commit()
         finally:
             self._transaction_time = None
-            self._connection.rollback()
+            self.connection.rollback()
 
     @contextmanager
     def reading(self) -> Iterator[None]:
         """See one state of the store throughout, without holding up a writer."""
-        self._run("BEGIN")
+        self.connection.begin_reading()
         try:
             yield
         finally:
-            self._connection.rollback()
-
-    def await_news(self, seconds: float) -> None:
-        time.sleep(min(seconds, 0.1))
+            self.connection.rollback()
 
     def now(self) -> str:
         """The database's clock, as text that sorts by time. It stands still within a transaction."""
-        now: str = self._transaction_time or self.value(sqlite.NOW)
+        now: str = self._transaction_time or self.value(f"SELECT {self.connection.now}")
         return now
+
+    def folder(self, path: str) -> str:
+        return f"{self.machine}:{path}" if self.machine and path.startswith("/") else path
+
+    def local_folder(self, stored: str) -> str:
+        return stored.removeprefix(f"{self.machine}:") if self.machine else stored
 
     def execute(self, sql: str, *parameters: object) -> int:
         """Returns how many rows changed, which tells whether a conditional update won."""
         assert self._transaction_time, "writes belong in a transaction"
-        return self._run(sql, parameters).rowcount
+        return self._run(sql, parameters).changed
 
     def insert(self, table: str, record: msgspec.Struct, *, replace_by: str | None = None, **more: object) -> None:
         """`more` holds columns that the record lacks. A row with the same `replace_by` key is overwritten."""
@@ -102,35 +106,43 @@ class Store:
         sql = f"INSERT INTO {table} ({', '.join(row)}) VALUES ({marks(row)})"
         if replace_by:
             sql += f" ON CONFLICT ({replace_by}) DO UPDATE SET {', '.join(f'{name} = excluded.{name}' for name in row)}"
-        self.execute(sql, *row.values())
+        self.execute(sql, *self._with_folders(row, self.folder).values())
 
     def update(self, table: str, identifier: str | int, **values: object) -> None:
         assignments = ", ".join(f"{column} = ?" for column in values)
-        self.execute(f"UPDATE {table} SET {assignments} WHERE id = ?", *values.values(), identifier)
-
-    def each(self, shape: type[T], sql: str, *parameters: object) -> Iterator[T]:
-        cursor = self._run(sql, parameters)
-        columns = [column[0] for column in cursor.description]
-        try:
-            for row in cursor:
-                yield msgspec.convert(dict(zip(columns, row, strict=True)), shape)
-        except (sqlite3.DatabaseError, msgspec.DecodeError) as error:
-            raise sqlite.unavailable(self.file, error) from None
+        self.execute(
+            f"UPDATE {table} SET {assignments} WHERE id = ?",
+            *self._with_folders(values, self.folder).values(),
+            identifier,
+        )
 
     def all(self, shape: type[T], sql: str, *parameters: object) -> list[T]:
-        return list(self.each(shape, sql, *parameters))
+        rows, _, description = self._run(sql, parameters)
+        columns = [column[0] for column in description]
+        records = [self._with_folders(dict(zip(columns, row, strict=True)), self.local_folder) for row in rows]
+        try:
+            return [msgspec.convert(record, shape) for record in records]
+        except msgspec.ValidationError as error:
+            raise self.connection.unavailable(error) from None
 
     def first(self, shape: type[T], sql: str, *parameters: object) -> T | None:
         return next(iter(self.all(shape, f"{sql} LIMIT 1", *parameters)), None)
 
     def rows(self, sql: str, *parameters: object) -> list[Any]:
-        return self._run(sql, parameters).fetchall()
+        return self._run(sql, parameters).rows
 
     def column(self, sql: str, *parameters: object) -> list[Any]:
         return [row[0] for row in self.rows(sql, *parameters)]
 
     def value(self, sql: str, *parameters: object) -> Any:
         return next(iter(self.column(sql, *parameters)), None)
+
+    def just_written(self, shape: type[T], table: str, **values: object) -> T | None:
+        """A row with these values from the last minutes: the same request, sent again after its reply was lost."""
+        same = "".join(f" AND {column} {'IS NULL' if value is None else '= ?'}" for column, value in values.items())
+        given = (value for value in values.values() if value is not None)
+        query = f"SELECT * FROM {table} WHERE created_at > ?{same}"
+        return self.first(shape, query, later(self.now(), -_RETRY_SECONDS), *given)
 
     def next_number(self, counter: str) -> int:
         """1, 2, 3 and so on: for ids that a model can retype, and for order where two times are equal."""
@@ -141,13 +153,14 @@ class Store:
         )
         return number
 
-    def _run(self, sql: str, parameters: Sequence[object] = ()) -> sqlite3.Cursor:
-        try:
-            return self._connection.execute(sql, [_to_column(value) for value in parameters])
-        except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
-            raise
-        except sqlite3.DatabaseError as error:
-            raise sqlite.unavailable(self.file, error) from None
+    def _run(self, sql: str, parameters: tuple[object, ...]) -> Result:
+        values = [self.folder(str(value)) if isinstance(value, Path) else to_column(value) for value in parameters]
+        return self.connection.run(sql, values)
+
+    def _with_folders(self, row: dict[str, Any], translate: Callable[[str], str]) -> dict[str, Any]:
+        for column in FOLDER_COLUMNS.intersection(row) if self.machine else ():
+            row[column] = row[column] and translate(row[column])
+        return row
 
 
 def timestamp(moment: datetime) -> str:
@@ -158,12 +171,16 @@ def later(at: str, seconds: float) -> str:
     return timestamp(datetime.fromisoformat(at) + timedelta(seconds=seconds))
 
 
+def seconds_between(start: str, end: str) -> float:
+    return (datetime.fromisoformat(end) - datetime.fromisoformat(start)).total_seconds()
+
+
 def marks(values: Sized) -> str:
     """The placeholders of an `IN (…)` or `VALUES (…)` list."""
     return ", ".join("?" * len(values)) or "NULL"
 
 
-def _to_column(value: object) -> object:
+def to_column(value: object) -> object:
     if isinstance(value, list | tuple | dict | msgspec.Struct):
         return msgspec.json.encode(value).decode()
-    return value
+    return value.value if isinstance(value, Enum) else value

@@ -47,7 +47,7 @@ def wait_for_event(store: Store, after: int, seconds: float) -> int:
     """The last event's number, as soon as that is not `after`, or when the time is up."""
     deadline = time.monotonic() + seconds
     while (seq := last_seq(store)) == after and (left := deadline - time.monotonic()) > 0:
-        store.await_news(left)
+        store.connection.await_news(left)
     return seq
 
 

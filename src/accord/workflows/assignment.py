@@ -16,6 +16,7 @@ from accord.context import Context
 from accord.coordination.agents import AgentId, LeaseSeconds
 from accord.coordination.intents import IntentStatus, load_intent, set_status
 from accord.errors import AccordError
+from accord.landing.delivery import current_target
 from accord.landing.proposals import POLITE_SECONDS, notice_merges
 from accord.landing.worker import ensure_worker
 from accord.operations import Name, operation
@@ -24,6 +25,8 @@ from accord.workflows.briefing import DEFAULT_CHARACTERS, Briefing, brief
 from accord.workflows.scheduling import choose_task
 from accord.workspaces import records
 from accord.workspaces.creation import Ready, create_workspace, describe
+
+_FOR_A_GUEST = "Work in your own clone: fetch, and start a new branch from the remote's target branch."
 
 
 class Assignment(Struct):
@@ -66,14 +69,21 @@ def next_task(
             return _nothing_to_do(store, project)
         task = plan_for(store, project, claim(store, task, agent, lease_seconds))
     try:
-        workspace = _workspace_for(context, project, task, agent) if context.has_history else None
-    except AccordError:
+        workspace = (
+            _workspace_for(context, project, task, agent)
+            if context.has_history and not context.caller.is_guest
+            else None
+        )
+    except AccordError as error:
+        if error.is_about_the_store:  # Asking again gets the same task back.
+            raise
         with acting(context, name):
             release(store, tasks.load_held(store, task.id, agent), agent)
         raise
     with acting(context, name):
         task = _moved_in(store, tasks.load_held(store, task.id, agent), workspace)
-    return Assignment(task, workspace, task.intent_id, brief(store, task))
+    detail = _FOR_A_GUEST if context.caller.is_guest else None
+    return Assignment(task, workspace, task.intent_id, brief(store, task), detail=detail)
 
 
 @operation("task show", tool="get_briefing", positional=("task_id",), read_only=True)
@@ -95,7 +105,9 @@ def get_briefing(
 def _look_around(context: Context, project: Project) -> None:
     """Read the worktrees afresh, if there is anything to compare them with."""
     query = "SELECT 1 FROM tasks WHERE project_id = ? AND status = 'open'"
-    if context.store.value(f"{query} AND (scopes != '[]' OR workspace_name IS NOT NULL) LIMIT 1", project.id):
+    if context.store.value(
+        f"{query} AND (CAST(scopes AS TEXT) != '[]' OR workspace_name IS NOT NULL) LIMIT 1", project.id
+    ):
         _refresh(context)
 
 
@@ -113,8 +125,17 @@ def _workspace_for(context: Context, project: Project, task: Task, agent: str) -
     _recycle_last(context, agent)
     branches, prefix = context.repository.branches(), context.settings.workspace.branch_prefix
     names = itertools.chain([task.tag], (f"{task.tag}-{number}" for number in itertools.count(2)))
-    free = next(name for name in names if prefix + name not in branches and not records.slot_named(context, name))
-    return create_workspace(context, free, context.target(project.target), agent)
+
+    def is_free(name: str) -> bool:
+        """Or made for this very claim, by a call that was killed before it could say so."""
+        if not (slot := records.slot_named(context, name)):
+            on_any_machine = "SELECT 1 FROM workspaces WHERE name = ? UNION ALL SELECT 1 FROM sides WHERE name = ?"
+            return prefix + name not in branches and not context.store.value(on_any_machine, name, prefix + name)
+        is_mine = slot.tenancy and slot.tenancy.agent == agent and slot.since >= str(task.claimed_at)
+        return bool(is_mine) and name != task.workspace_name
+
+    free = next(filter(is_free, names))
+    return create_workspace(context, free, current_target(context, project.target), agent)
 
 
 def _recycle_last(context: Context, agent: str) -> None:

@@ -35,15 +35,28 @@ def check(context: Context, sides: Annotated[list[Name], Meta(max_length=2)] = [
         sides: Worktrees, branches or commits. One: only what involves it. Two: what merging them would break.
         verify: Also run the named checks on the merged trees.
     """
-    inspection = Inspection(context, verify=verify)
+    try:
+        return _inspect(context, sides, verify)
+    except AccordError as error:
+        if error.code is not Code.GIT_FAILED:
+            raise
+    return _inspect(context, sides, verify)  # If the cache was at fault, that failure has repaired it.
+
+
+def _inspect(context: Context, sides: list[str], verify: bool) -> Report:
+    inspection = Inspection(context, verify=verify, exchange="always")
     places = [_find(context, inspection.fleet.places, side) for side in sides]
+    if context.caller.is_guest and not places:  # A server's own look leaves its guests to ask for themselves.
+        places = [inspection.fleet.places.here()]
     return inspection.of_two(*places) if len(places) == 2 else inspection.of_all(*places)
 
 
 def _find(context: Context, places: Places, side: str) -> Place:
     """The target's name means the branch. Its checkout, with any edits, goes by its path."""
     place = places.find(side)
-    return place._replace(worktree=None) if side.removeprefix("refs/heads/") == context.target_branch else place
+    if side.removeprefix("refs/heads/") != (branch := context.target_branch):
+        return place
+    return Place(branch, context.target().commit, branch, None)
 
 
 @operation("conflicts check", tool="check_conflicts", positional=("intent_id",), read_only=True)
@@ -96,7 +109,8 @@ def _what_if(context: Context, summary: str, scopes: Scopes, agent_id: str | Non
 
 
 def _of_worktree(context: Context, agent_id: str | None) -> Conflicts:
-    store, inspection = context.store, Inspection(context)
+    inspection = Inspection(context)
+    store = context.store
     name = caller_name(context, agent_id)
     agent = find_agent(store, name)
     places = inspection.fleet.places

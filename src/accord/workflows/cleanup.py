@@ -24,6 +24,8 @@ def held_worktrees(store: Store) -> dict[Path, str]:
     )
     queued = store.rows("SELECT worktree, id FROM changesets WHERE queued AND worktree IS NOT NULL")
     return {
-        **{Path(folder): f"`{agent}` holds a live lease." for folder, agent in leased},
-        **{Path(folder): f"Its change {changeset} is in the queue." for folder, changeset in queued},
+        **{Path(store.local_folder(folder)): f"`{agent}` holds a live lease." for folder, agent in leased},
+        **{
+            Path(store.local_folder(folder)): f"Its change {changeset} is in the queue." for folder, changeset in queued
+        },
     }

@@ -72,7 +72,7 @@ def _target(context: Context) -> Found:
 
 def _checks(context: Context) -> Found:
     target = context.target()
-    checks = named_checks(context.repository, target.policy)
+    checks = named_checks(context, target.policy)
     if not checks and target.policy.gate.allow_unverified:
         yield "warning", "No check is configured, so changes land UNVERIFIED.", []
     elif not checks:
@@ -110,7 +110,7 @@ def _store(context: Context) -> Found:
     if not audit.valid:
         yield "error", f"The event chain is broken. {audit.problem}", ["Restore the store from a backup."]
     else:
-        yield "ok", f"{audit.events:,} events, in {store.file}." if store.file else "Not created yet.", []
+        yield "ok", f"{audit.events:,} events, in {store.place}." if store.place else "Not created yet.", []
     if entries.is_paused(store, context.target_branch):
         yield "warning", "The queue is paused.", ["accord queue resume"]
 

@@ -23,7 +23,7 @@ def describe_code(context: Context, changeset: Changeset, planned: Sequence[Scop
     from accord.checks.verifier import Verifier
 
     target, base, commit = context.target(changeset.target), changeset.base_ref, changeset.git_ref
-    checks = applicable(named_checks(context.repository, target.policy), changeset.files)
+    checks = applicable(named_checks(context, target.policy), changeset.files)
     evidence = Verifier(context, target.policy).verify(commit, checks)
     with Bench(context, target.commit, target.policy) as bench:
         touches = bench.footprint(base, Side(changeset.branch, commit)).touches

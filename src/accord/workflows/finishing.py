@@ -73,6 +73,7 @@ def finish_work(context: Context, summary: Text, agent_id: AgentId = None, task_
     if task and place and not task.status.is_leased:
         task = _taken_back_if_edited(context, task, place, summary)
     if task and not task.status.is_leased:
+        worker.ensure_worker(context)  # The call that queued it may have been killed before it started one.
         return _where_it_stands(context, task)
     if not place:
         changeset = task_code.published_code(context, task) if task else None
@@ -192,8 +193,4 @@ def _has_code(context: Context, task: Task) -> bool:
     if task_code.published_code(context, task):
         return True
     place = task_code.place_of(context, task, str(task.claimed_by))
-    return bool(
-        place
-        and place.worktree
-        and (task_code.edits_in(place.worktree) or task_code.has_unlanded_commits(context, task, place))
-    )
+    return bool(place and (task_code.has_edits(place) or task_code.has_unlanded_commits(context, task, place)))

@@ -8,12 +8,16 @@ from typing import NamedTuple
 
 from accord.analysis.results import Side, Skipped
 from accord.context import Context
+from accord.coordination.offers import SharedSide, is_forgotten
 from accord.coordination.sides import Place, Places
+from accord.git.repository import SHARE_SETTING
 from accord.git.snapshot import Snapshot
 from accord.git.worktrees import Worktree
 from accord.workflows.snapshots import Snapshots
 from accord.workspaces.places import is_internal
 
+LOCAL_VIEW = "This view is local"
+UNCOMMITTED = " (uncommitted)"  # After the target's name, for what its checkout has that it lacks.
 _SECONDS_A_DAY = 86_400
 
 
@@ -54,10 +58,27 @@ class Fleet:
             taken = snapshots.of(place.worktree for place in places if place.worktree)
         return [self._member(place, taken[place.worktree] if place.worktree else None) for place in places]
 
+    def read_shared(self, sides: Sequence[SharedSide]) -> list[Member]:
+        """Those of other machines, as far as they have been fetched."""
+        context, members = self._context, []
+        for side, offer in (
+            (each, each.offer) for each in sides if each.offer and each.machine != context.store.machine
+        ):
+            if any(fnmatchcase(side.name, pattern) for pattern in context.settings.analysis.ignore_sides):
+                self._skip(offer.side, "it matches `ignore_sides`")
+            elif is_forgotten(context.store, side):
+                self._skip(offer.side, f"{side.machine} has long been silent")
+            elif context.objects.exists(offer.commit):
+                members.append(self._member(Place(side.name, offer.head, None, None, offer), None))
+            else:
+                self.unreadable.add(offer.side)
+                self._skip(offer.side, f"its latest work, on {side.machine}, has not been fetched yet")
+        return members
+
     def _is_comparable(self, worktree: Worktree) -> bool:
-        name, patterns = self.places.name_of(worktree), self._context.settings.analysis.ignore_sides
         if is_internal(self._context.repository, worktree):
             return False
+        name, patterns = self.places.name_of(worktree), self._context.settings.analysis.ignore_sides
         if not worktree.git_dir:
             self._skip(name, f"its folder {worktree.path} was moved or deleted")
         elif not worktree.head:
@@ -69,9 +90,13 @@ class Fleet:
         return False
 
     def _member(self, place: Place, snapshot: Snapshot | str | None) -> Member:
+        if offer := place.offer:
+            if offer.has_more and place.name == self._context.caller.side:
+                self._skip(offer.side, f"its edits were not compared; commit them, or: git config {SHARE_SETTING} true")
+            return Member(place, Side(offer.side, offer.commit), offer.agent, [], None)
         name = place.name
         if place.worktree and place.branch == self._context.target_branch:
-            name = f"{name} (uncommitted)"
+            name = name + UNCOMMITTED
         agent = self.places.agent_at(place)
         if isinstance(snapshot, Snapshot):
             self.skipped += [Skipped(name, path, reason) for path, reason in snapshot.left_out.items()]

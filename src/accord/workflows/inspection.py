@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -14,13 +14,15 @@ from accord.coordination.agents import note_activity
 from accord.coordination.findings import Finding, Origin
 from accord.coordination.intents import live_intents
 from accord.coordination.observations import save_observations
+from accord.coordination.offers import shared_sides
 from accord.coordination.plan_rules import compare_plan_with_diff, find_drift
 from accord.coordination.sides import Place
 from accord.errors import AccordError, Code
 from accord.landing.bench import Bench
 from accord.store.database import timestamp
-from accord.workflows.fleet import Fleet, Member
+from accord.workflows.fleet import LOCAL_VIEW, Fleet, Member
 from accord.workflows.survey import Survey, Work
+from accord.workflows.team_view import TeamView
 
 T = TypeVar("T")
 
@@ -53,13 +55,23 @@ class Report(Struct):
 class Inspection:
     """One look. With `verify`, the named checks run on the merged trees too.
 
-    Where the store cannot be written it still reports, unless it `must_record`.
+    Where the store cannot be written it still reports, unless it `must_record`. In a team it first exchanges work with
+    the other machines: always, or when there is news, or then in the background.
     """
 
-    def __init__(self, context: Context, *, verify: bool = False, must_record: bool = False) -> None:
+    def __init__(
+        self,
+        context: Context,
+        *,
+        verify: bool = False,
+        must_record: bool = False,
+        exchange: Literal["always", "news", "background"] = "news",
+    ) -> None:
         self._context = context
         self._verify = verify
         self._must_record = must_record
+        self._when_to_exchange = exchange
+        self._team: TeamView | None = None
         self._notes: list[Skipped] = []
         self._runs: list[Run] = []
         self._sees_all = False
@@ -71,14 +83,17 @@ class Inspection:
 
     def of_all(self, focus: Place | None = None) -> Report:
         """Every worktree against the target and the others or, with a `focus`, only what involves that side."""
-        survey, bench, target = self._set_up(self._context.target())
         self.members = self.fleet.read_all(also=focus)
+        self.members += self._guarded(self._meet_team)
+        survey, bench, target = self._set_up(self._context.target())
         name = next((member.side.name for member in self.members if member.place == focus), None)
         self.works, self._sees_all = survey.work_of(self.members), True
         seen = survey.compare_all(self.works, name)
         if self._verify and self.works:
-            merged = survey.target_for([base for work in self.works for base in work.bases])
-            seen += self._verified(bench, target, merged, [work.member for work in self.works])
+            # Another machine's code runs here only if it is named.
+            works = [work for work in self.works if not work.member.place.offer or work.member.place == focus]
+            merged = survey.target_for([base for work in works for base in work.bases])
+            seen += self._verified(bench, target, merged, [work.member for work in works]) if works else []
         agent = next((member.agent for member in self.members if member.place == focus), "")
         return self._conclude(
             survey, target, seen, lambda each: not name or name in each.sides or _is_plan_of(each, agent)
@@ -91,13 +106,34 @@ class Inspection:
         policy = self._context.settings
         survey, bench, target = self._set_up(self._context.target() if has_target else Target(branch, one.head, policy))
         self.members = first, second = self.fleet.read([one, other])
+        self._guarded(lambda: self._meet_team(may_exchange=False))
         seen = list(survey.compare_two(first, second))
         if self._verify:
             seen += self._verified(bench, target, first.side, [second], first.agent)
         names = sorted(member.side.name for member in self.members)
-        if not all(place.branch or place.worktree for place in (one, other)):  # Nobody works on a bare commit.
+        if not all(
+            place.branch or place.worktree or place.offer for place in (one, other)
+        ):  # Nobody works on a bare commit.
             return self._report(survey, target, seen, [])
         return self._conclude(survey, target, seen, lambda each: each.sides == names)
+
+    def _meet_team(self, *, may_exchange: bool = True) -> list[Member]:
+        """Gives the sides of other machines, and of a server's guests, that are not members yet."""
+        context, shares_edits = self._context, False
+        if context.store.machine and context.has_team_remote:
+            from accord.workflows.exchange import Exchange
+
+            exchange = Exchange(context, self.fleet.places, self.members)
+            if may_exchange and self._when_to_exchange == "always":
+                exchange.run()
+            elif may_exchange:
+                exchange.run_if_due(in_background=self._when_to_exchange == "background")
+            self._notes, shares_edits = [*self._notes, *exchange.notes], exchange.shares_edits
+        sides, known = shared_sides(context.store), {member.side.name for member in self.members}
+        others = [each for each in self.fleet.read_shared(sides if may_exchange else ()) if each.side.name not in known]
+        if any(side.machine != context.store.machine for side in sides) or context.has_team_remote:
+            self._team = TeamView(context, [*self.members, *others], sides, shares_edits)
+        return others
 
     def _set_up(self, target: Target) -> tuple[Survey, Bench, Target]:
         settings = replace(target.policy, analysis=self._context.settings.analysis)
@@ -127,16 +163,23 @@ class Inspection:
         store = self._context.store
         with store.transaction(_WAIT_SECONDS):
             self._note_activity()
-            standing = findings.record(store, [*in_code, *filter(covers, self._against_plans())])
+            standing = self._record([*in_code, *filter(covers, self._against_plans())])
             missed = self._may_close - {finding.id for finding in standing}
             unseen = [
                 each for each in findings.open_findings(store) if each.id in missed and each.sides and covers(each)
             ]
             kept = [each for each in unseen if self._is_hidden(each, skipped) or self._still_fails(each)]
-            closed = findings.close(
-                store, [each for each in unseen if each not in kept], "It is no longer in the code."
-            )
+            gone = [each for each in unseen if each not in kept and (not self._team or self._team.may_close(each))]
+            closed = findings.close(store, gone, "It is no longer in the code.")
         return [*standing, *kept], closed
+
+    def _record(self, seen: list[Finding]) -> list[Finding]:
+        store, team = self._context.store, self._team
+        if not team:
+            return findings.record(store, seen)
+        seen = [each for each in seen if each.origin is Origin.CODE or not team.is_others_affair(each)]
+        recorded = findings.record(store, [team.fit_to_store(each) for each in seen])
+        return [replace(stored, locations=each.locations) for each, stored in zip(seen, recorded, strict=True)]
 
     def _against_plans(self) -> list[Finding]:
         store, diffs = self._context.store, [work.observation() for work in self.works]
@@ -154,7 +197,9 @@ class Inspection:
                 note_activity(store, member.agent, min(edited_at, store.now()))
 
     def _is_hidden(self, finding: Finding, skipped: Sequence[Skipped]) -> bool:
-        """Half-written code, or a worktree that could not be read, is no evidence that a collision has gone."""
+        """Half-written code, or a worktree that was not read, is no evidence that a collision has gone."""
+        if self._team and self._team.is_others_affair(finding):
+            return True
         half_written = {(each.side, each.path) for each in skipped if each.half_written}
         return bool(self.fleet.unreadable.intersection(finding.sides)) or any(
             (place.side, place.path) in half_written for place in finding.locations
@@ -184,7 +229,9 @@ class Inspection:
         except AccordError as error:
             if error.code is not Code.STORE_UNAVAILABLE or self._must_record:
                 raise
-            self._notes.append(Skipped("", "", f"Nothing was recorded, and no agent was told. {error.message}"))
+            scope = f"{LOCAL_VIEW}: no other machine's work is in it. " if self._context.is_team else ""
+            self._notes.append(Skipped("", "", f"{scope}Nothing was recorded, and no agent was told. {error.message}"))
+            self._team = None
             self._context.fall_back_to_private_store()
             return use_store()
 

@@ -15,8 +15,9 @@ _MAX_LISTED = 3
 
 
 def orientation(store: Store, presence: Presence) -> Remark:
+    place = presence.worktree if presence.worktree.name else "your own clone"
     lines = [
-        f"You are agent `{presence.agents[0]}`, working in {presence.worktree}.",
+        f"You are agent `{presence.agents[0]}`, working in {place}.",
         *_own_work(store, presence.agents),
         *_neighbours(store, presence),
     ]

@@ -20,14 +20,14 @@ def check_in(context: Context, introduced_as: str | None, model: str | None, *, 
     store, name = context.store, caller_name(context, None)
     with store.transaction():
         resident = act_as(context, name)
-        named = find_agent(store, introduced_as) if introduced_as else None
+        named = find_agent(store, introduced_as) if introduced_as and not context.caller.is_proven else None
         agents = [named, resident] if named and named.id != resident.id else [resident]
         note_activity(store, agents[0].id, store.now())
-    worktree = _worktree_of(context, agents)
+    worktree = Path() if context.caller.is_guest else _worktree_of(context, agents)
     if is_new or (model and model != agents[0].model):
         from accord.coordination.agent_operations import register_agent
 
-        register_agent(context, agents[0].id, model=model, worktree=str(worktree))
+        register_agent(context, agents[0].id, model=model, worktree=None if context.caller.is_guest else str(worktree))
     return Presence([agent.id for agent in agents], worktree)
 
 

@@ -86,18 +86,23 @@ def _code_to_submit(
             raise AccordError(Code.FORBIDDEN, f"{changeset.id} is `{changeset.agent_id}`'s.", "Submit your own work.")
         return changeset
     place = task_code.place_of(context, task, name)
-    if place and place.worktree and task_code.edits_in(place.worktree):
+    if place and task_code.has_edits(place):
         hint = "Call finish_work, which commits them and submits the task."
-        raise AccordError(Code.INVALID_INPUT, f"{place.worktree.path} has edits that are not committed.", hint)
+        raise AccordError(
+            Code.INVALID_INPUT,
+            f"{place.worktree.path if place.worktree else place.name} has edits that are not committed.",
+            hint,
+        )
     return publish_commits(context, task, place, name, content) if place else task_code.published_code(context, task)
 
 
 def publish_commits(context: Context, task: Task | None, place: Place, name: str, summary: str) -> Changeset | None:
-    if not place.worktree or not task_code.has_unlanded_commits(context, task, place):
+    if not task_code.has_unlanded_commits(context, task, place):
         return None
     task_code.refuse_committed_secrets(context, place)
     subject, intent_id = summary.strip().splitlines()[0][:2000], task.intent_id if task else None
-    return publish_changeset(context, subject, name, intent_id, worktree=str(place.worktree.path), requeue=False)
+    where = str(place.worktree.path) if place.worktree else place.name
+    return publish_changeset(context, subject, name, intent_id, worktree=where, requeue=False)
 
 
 def attach(store: Store, task: Task, changeset: Changeset) -> Task:

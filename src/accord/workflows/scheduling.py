@@ -29,7 +29,9 @@ class LiveWork:
     """Other agents' plans, claimed tasks and diffs."""
 
     def __init__(self, store: Store, agent: str | None) -> None:
-        planless = tasks.select_tasks(store, "WHERE scopes != '[]' AND lease_id IS NOT NULL AND intent_id IS NULL")
+        planless = tasks.select_tasks(
+            store, "WHERE CAST(scopes AS TEXT) != '[]' AND lease_id IS NOT NULL AND intent_id IS NULL"
+        )
         plans = [(each.agent_id, each.summary, each.scopes) for each in live_intents(store)]
         plans += [(str(each.claimed_by), each.title, each.scopes) for each in planless]
         self._plans = [plan for plan in plans if plan[0] != agent]

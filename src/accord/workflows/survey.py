@@ -49,17 +49,18 @@ class Survey:
         return [work for member in members if (work := self._work(member))]
 
     def compare_all(self, works: Sequence[Work], focus: str | None = None) -> list[Finding]:
-        """With a `focus`, only what involves that side."""
+        """With a `focus`, only what involves that side. With none, what involves a side of this machine."""
         with_target = {work.side.name: self._against_target(work) for work in works}
         found = [
             as_finding(collision, [self._target.branch, work.side.name], [work.member.agent])
             for work in works
-            if focus in (None, work.side.name)
+            if focus == work.side.name or not (focus or work.member.place.offer)
             for collision in with_target[work.side.name]
         ]
         for one, other in combinations(works, 2):
             names = [one.side.name, other.side.name]
-            if focus in (None, *names) and one.footprint.may_collide(other.footprint):
+            is_ours = focus in names if focus else not (one.member.place.offer and other.member.place.offer)
+            if is_ours and one.footprint.may_collide(other.footprint):
                 # A side that forked later also holds landed commits. What collides with those is the target's affair.
                 landed = {each.key for name in names for each in with_target[name]} if one.bases != other.bases else ()
                 found += [
@@ -125,4 +126,4 @@ class Survey:
     @cached_property
     def _may_mend(self) -> bool:
         policy = self._target.policy
-        return policy.queue.mend and bool(named_checks(self._bench.context.repository, policy))
+        return policy.queue.mend and bool(named_checks(self._bench.context, policy))

@@ -13,6 +13,7 @@ from accord.board.submissions import CheckRun, record_check_run
 from accord.board.tasks import Task, TaskId
 from accord.board.upkeep import current_board
 from accord.checks.definitions import named_checks
+from accord.checks.runner import Runner
 from accord.checks.verifier import Verifier
 from accord.commands import Outcome
 from accord.context import Context
@@ -54,6 +55,10 @@ def run_checks(
         raise AccordError(Code.FORBIDDEN, "An agent's token runs no command of its own choosing.", "Name a check.")
     task = tasks.load_task(current_board(context), task_id)
     folder, root = _folder(context, task, cwd)
+    if context.caller.is_guest and not check:
+        raise AccordError(
+            Code.INVALID_INPUT, "The server has no worktree of yours to run a command in.", "Name a check."
+        )
     if check:
         outcome = _run_named(context, check, root, timeout_seconds)
     else:
@@ -84,13 +89,16 @@ def _run_named(context: Context, name: str, root: Path, timeout: int) -> Outcome
     from accord.landing.publishing import read_worktree
 
     policy, worktree = context.target().policy, Places(context).worktree_at(root)
-    checks = {check.name: check for check in named_checks(context.repository, policy)}
+    checks = {check.name: check for check in named_checks(context, policy)}
     if name not in checks or not worktree or not worktree.head:
         hint = did_you_mean(name, checks) if checks else "No check is configured. Give a command."
         raise AccordError(Code.NOT_FOUND, f"There is no check `{name}`.", hint)
     checks[name].timeout = min(checks[name].timeout, timeout)
-    overlay = Overlay(read_worktree(context, worktree)[0], context.scratch)
-    (evidence,) = Verifier(context, policy).verify(worktree.head, [checks[name]], overlay=overlay)
+    offer = Places(context).here().offer if context.caller.is_guest else None
+    overlay = None if offer else Overlay(read_worktree(context, worktree)[0], context.scratch)
+    (evidence,) = Verifier(context, policy).verify(
+        offer.commit if offer else worktree.head, [checks[name]], overlay=overlay
+    )
     return Outcome(evidence.exit_code, evidence.stdout, evidence.stderr, evidence.duration_ms)
 
 
@@ -104,7 +112,7 @@ def _run_allowed(context: Context, command: str, root: Path, folder: Path, timeo
     if not any(words[: len(start)] == start for start in map(shlex.split, (*ALLOWED, *policy.board.allow_commands))):
         hint = "Start it with the likes of pytest, ruff, mypy, npm test, cargo test or go test, or name a check."
         raise AccordError(Code.FORBIDDEN, f"`{command[:80]}` is not an allowlisted test or lint command.", hint)
-    return Verifier(context, policy).run(argv, root, timeout, folder)
+    return Runner(context, policy).run(argv, root, timeout, folder)
 
 
 def _program_name(program: str) -> str:

@@ -35,17 +35,25 @@ def place_of(context: Context, task: Task | None, agent: str) -> Place | None:
     """
     if not context.has_repository:
         return None
+    if context.caller.is_guest:
+        return Places(context).here() if context.caller.side else None
+    known, places = find_agent(context.store, agent), Places(context)
+    if task and task.workspace and task.status.is_leased and not places.worktree_at(task.workspace):
+        raise AccordError(
+            Code.NOT_FOUND,
+            f"The workspace of task {task.id}, {task.workspace}, was moved or deleted.",
+            "Move it back, or call next_task for a new one. What was committed there is still on its branch.",
+        )
     if task and task.workspace_name and not task.workspace and not task.status.is_finished:
         hint = f"Call next_task for a new one. The operator can run: accord workspace restore {task.workspace_name}"
         raise AccordError(Code.NOT_FOUND, f"The workspace of task {task.id} has been removed.", hint)
-    known, places = find_agent(context.store, agent), Places(context)
     for_tasks = "SELECT 1 FROM tasks WHERE workspace_name = ?"
     made = (slot for slot in all_slots(context) if slot.tenancy and slot.tenancy.agent == agent)
     its_own = next((slot.path for slot in made if not context.store.value(for_tasks, slot.name)), None)
     elsewhere = [known and known.worktree, context.repository.checkout, its_own]
     folders = [task.workspace] if task and task.workspace else elsewhere
     worktrees = [worktree for folder in folders if folder and (worktree := places.worktree_at(folder))]
-    may_use_main = not task and not last_done_by(context.store, agent)
+    may_use_main = not task and not context.caller.is_proven and not last_done_by(context.store, agent)
     usable = [each for each in worktrees if not each.is_main] or (worktrees if may_use_main else [])
     return places.of(usable[0]) if usable else None
 
@@ -83,8 +91,13 @@ def bring_in_target(context: Context, place: Place) -> list[str]:
 
 
 def as_it_is_now(context: Context, place: Place) -> Place:
-    assert place.worktree
-    return Places(context).of(worktree_at(context, str(place.worktree.path)))
+    return Places(context).of(worktree_at(context, str(place.worktree.path))) if place.worktree else place
+
+
+def has_edits(place: Place) -> bool:
+    if place.offer:
+        return place.offer.has_more or place.offer.commit != place.offer.head
+    return bool(place.worktree and edits_in(place.worktree))
 
 
 def edits_in(worktree: Worktree) -> list[Edit]:
@@ -107,12 +120,19 @@ def published_code(context: Context, task: Task) -> Changeset | None:
 
 
 def commit_work(context: Context, place: Place, message: str) -> Place:
-    """Does nothing if there is no edit. A merge whose conflicts have been edited away is concluded."""
+    """A guest has done this already, in its own clone."""
     worktree = place.worktree
-    assert worktree
+    if not worktree:
+        return place
     if place.branch == Places(context).target_of(place):
         hint = "Work on a branch of your own, such as a workspace from next_task."
         raise AccordError(Code.FORBIDDEN, f"{worktree.path} is on the target branch, where only landings commit.", hint)
+    commit_all(context, worktree, message)
+    return as_it_is_now(context, place)
+
+
+def commit_all(context: Context, worktree: Worktree, message: str) -> None:
+    """Does nothing if there is no edit. A merge whose conflicts have been edited away is concluded."""
     if worktree.in_progress not in (None, "merge"):
         raise AccordError(
             Code.INVALID_TRANSITION, f"{worktree.path} is in the middle of a {worktree.in_progress}.", "Finish it."
@@ -129,7 +149,6 @@ def commit_work(context: Context, place: Place, message: str) -> Place:
         environment = environment_without_credentials(_SIGNING_VARIABLES)
         environment |= {name: value for name, value in os.environ.items() if name.startswith("GIT_CO")}
         commit_edits(worktree.git, edits, message.strip(), environment)
-    return as_it_is_now(context, place)
 
 
 def _objection(context: Context, worktree: Worktree, edit: Edit) -> str | None:

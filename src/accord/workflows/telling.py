@@ -28,19 +28,28 @@ class Remark(NamedTuple):
 
 
 def tell(
-    store: Store, agents: Sequence[str], remarks: Sequence[Remark], told: list[str], *, urgent_only: bool = False
+    store: Store,
+    agents: Sequence[str],
+    remarks: Sequence[Remark],
+    told: list[str],
+    *,
+    urgent_only: bool = False,
+    again: bool = True,
 ) -> str:
-    """The remarks that are not in `told`, which gains them, then the unread messages. What does not fit waits."""
+    """The remarks that are not in `told`, which gains them, then the unread messages. What does not fit waits.
+
+    Without `again`, a message is held to `told` as well: it comes from a store that does not remember what was read.
+    """
     with store.transaction():
         unread = [each for each in _unread(store, agents) if not urgent_only or _is_urgent(store, each)]
-        news = [_as_remark(message) for message in unread]
+        news = [each for each in map(_as_remark, unread) if again or each.once not in told]
         in_news = {each.once for each in news}
         due = [each for each in remarks if not each.once or (each.once not in told and each.once not in in_news)] + news
         said = _as_many_as_fit(due)
         if heard := [each.message.id for each in said if each.message]:
             inbox.mark_read(store, heard)
             append_event(store, "inbox.read", agents[0], agents[0], messages=heard)
-    told += [each.once for each in said if each.once and (urgent_only or not each.message)]
+    told += [each.once for each in said if each.once and (urgent_only or not again or not each.message)]
     more = [_MORE.format(count=len(due) - len(said))] if len(due) > len(said) else []
     return _PREFIX + "\n".join([*(each.text for each in said), *more]) if said else ""
 

@@ -36,7 +36,7 @@ class Slot(Struct):
 
 def is_workspace(store: Store, path: Path) -> bool:
     """Whether Accord made the worktree at this path, and has given it to someone."""
-    return bool(store.value("SELECT 1 FROM workspaces WHERE path = ? AND name IS NOT NULL", str(path)))
+    return bool(store.value("SELECT 1 FROM workspaces WHERE path = ? AND name IS NOT NULL", path))
 
 
 def all_slots(context: Context) -> list[Slot]:
@@ -46,7 +46,7 @@ def all_slots(context: Context) -> list[Slot]:
 
 
 def slot_at(context: Context, path: Path) -> Slot | None:
-    return context.store.first(Slot, "SELECT * FROM workspaces WHERE path = ?", str(path))
+    return context.store.first(Slot, "SELECT * FROM workspaces WHERE path = ?", path)
 
 
 def slot_named(context: Context, name: str) -> Slot | None:
@@ -57,9 +57,9 @@ def slot_named(context: Context, name: str) -> Slot | None:
 def add_slot(context: Context, path: Path, first_port: int) -> Slot | None:
     """None if another folder has those ports."""
     store = context.store
-    query = "INSERT INTO workspaces (path, repository, first_port, since) VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING"
+    query = "INSERT INTO workspaces VALUES (?, ?, ?, NULL, NULL, ?, ?) ON CONFLICT DO NOTHING"
     with store.transaction():
-        if not store.execute(query, str(path), _repository(context), first_port, store.now()):
+        if not store.execute(query, path, _repository(context), first_port, store.now(), store.machine):
             return None
         _note(context, "added", str(path), first_port=first_port)
         return Slot(str(path), first_port, store.now())
@@ -80,7 +80,7 @@ def release(context: Context, slot: Slot) -> Slot:
 def drop_slot(context: Context, slot: Slot) -> None:
     with context.store.transaction():
         forget_folder(context.store, slot.path)
-        context.store.execute("DELETE FROM workspaces WHERE path = ?", slot.path)
+        context.store.execute("DELETE FROM workspaces WHERE path = ?", slot.folder)
         _note(context, "dropped", slot.name or slot.path, path=slot.path)
 
 
@@ -93,10 +93,10 @@ def _set_tenancy(store: Store, slot: Slot, tenancy: Tenancy | None) -> Slot:
     changed = Slot(slot.path, slot.first_port, store.now(), tenancy.name if tenancy else None, tenancy)
     query = "UPDATE workspaces SET name = ?, tenancy = ?, since = ? WHERE path = ?"
     forget_folder(store, slot.path)
-    store.execute(query, changed.name, tenancy, changed.since, slot.path)
+    store.execute(query, changed.name, tenancy, changed.since, slot.folder)
     return changed
 
 
-def _repository(context: Context) -> str:
+def _repository(context: Context) -> Path:
     """One store can serve several."""
-    return str(context.repository.common_dir)
+    return context.repository.common_dir

@@ -23,7 +23,9 @@ def run_if_plain(words: list[str]) -> bool:
     """Run the hook if it was called as the clients are set up to call it, which needs no parser."""
     if not words or words[0] not in DIALECTS or words[1:] not in ([], [IF_USED]):
         return False
-    Hook(words[0], Path(), os.environ.get("ACCORD_DB"), if_used=IF_USED in words).run()
+    Hook(
+        words[0], Path(), os.environ.get("ACCORD_SERVER") or os.environ.get("ACCORD_DB"), if_used=IF_USED in words
+    ).run()
     return True
 
 
@@ -94,8 +96,9 @@ class Hook:
         self._leave_cause(_out_of_time())
         os._exit(0)
 
-    def _leave_cause(self, error: Exception) -> None:
+    def _leave_cause(self, error: Exception | str) -> None:
         known = " ".join([error.message, *error.hints]) if isinstance(error, AccordError) else None
+        known = error if isinstance(error, str) else known
         try:
             checkout = checkout_of(self._directory)
         except (OSError, ValueError):

@@ -10,6 +10,7 @@ from pathlib import Path
 
 LOOK_EVERY_SECONDS = 30  # For an agent that only reads, while a neighbour with no hooks edits.
 _LEASE_SLACK = 0.01  # The share of a lease that may pass before mere reading renews it.
+_TEAM_LAG_SECONDS = 1
 _OCCUPIED_SECONDS = 1800
 _KEPT_SECONDS = 14 * 86_400
 
@@ -35,6 +36,7 @@ class Seat:
         self.store: str = known.get("store", "")
         self.served_at: float = known.get("served_at", 0)
         self.looked_at: float = known.get("looked_at", 0)
+        self.stalled_at: float = known.get("stalled_at", 0)
 
     @classmethod
     def of(cls, state_dir: Path, session: str) -> "Seat":
@@ -54,6 +56,8 @@ class Seat:
         """A shortcut only: if it says no, or cannot tell, the full hook decides what is due."""
         if self.needs_briefing or self.is_due_for_a_look or not self.agents:
             return False
+        if not self.store:  # A team's takes a tenth of a second to reach.
+            return 0 <= time.time() - self.served_at < _TEAM_LAG_SECONDS
         too_short = (time.time() - self.served_at) / _LEASE_SLACK
         try:
             with closing(sqlite3.connect(f"{Path(self.store).as_uri()}?mode=rw", timeout=0, uri=True)) as store:

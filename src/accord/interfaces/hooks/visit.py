@@ -1,81 +1,109 @@
-"""One call of the hook that has work to do: note who is active, look for collisions, and choose what to say."""
+"""One call of the hook that has work to do, here or through a server."""
 
 import time
 from collections.abc import Iterator
 from pathlib import Path
 
+import msgspec
+
 from accord.context import Context
-from accord.errors import AccordError
+from accord.errors import AccordError, Code
+from accord.interfaces.calling import perform
 from accord.interfaces.hooks.checkouts import checkout_of
 from accord.interfaces.hooks.dialects import Moment, Step
 from accord.interfaces.hooks.head_start import HeadStart
 from accord.interfaces.hooks.seat import Seat
+from accord.operations import REGISTRY
+from accord.store.addresses import is_server
+from accord.workflows.fleet import LOCAL_VIEW
 from accord.workflows.inspection import Inspection
-from accord.workflows.presence import Presence, check_in
-from accord.workflows.telling import Remark, blockers, tell
+from accord.workflows.presence import Presence
+from accord.workflows.telling import Remark
+from accord.workflows.visiting import Call, Heard, visit
+
+_SLOW_SECONDS = 1
+_SHUN_SECONDS = 15  # After a store or a server has been slow to fail, so that not every step waits for it.
 
 
 class Visit:
-    """A look that fails is kept in `failure`, and does not hold back the messages that are waiting."""
-
     def __init__(self, context: Context, step: Step, seat: Seat, begun: HeadStart | None) -> None:
         self._context = context
         self._step = step
         self._seat = seat
         self._begun = begun
+        self._outage: str | None = None
         if begun:
             context.repository = begun.repository
             context.callback(begun.snapshots.close)
-        self.failure: AccordError | None = None
+        self.failure: str | None = None
         self.has_looked = False
 
     def serve(self) -> str:
-        step, seat = self._step, self._seat
+        context, step, seat = self._context, self._step, self._seat
         seat.introduced_as = step.introduced_as or seat.introduced_as
-        presence = check_in(self._context, seat.introduced_as, step.model, is_new=step.moment is Moment.START)
-        if step.moment in (Moment.START, Moment.STOP) or step.may_have_edited or seat.is_due_for_a_look:
-            self._look(presence)
-        text = self._speak(presence)
-        seat.agents, seat.worktree = presence.agents, str(presence.worktree)
-        seat.store, seat.served_at = str(self._context.store_file), time.time()
+        call = self._call()
+        heard = self._with_team(call) if context.is_team else visit(context, call, self._take_over, self._remarks)
+        self.failure, self.has_looked = heard.failure or self._outage, call.looks
+        seat.needs_briefing = step.moment is Moment.COMPACTION or (seat.needs_briefing and not call.briefs)
+        seat.agents, seat.worktree, seat.told = heard.agents, heard.worktree, heard.told
+        seat.store, seat.served_at = "" if context.is_team else str(context.store_file), time.time()
+        if call.looks:
+            seat.looked_at = seat.served_at
+        if call.looks and not self._outage and LOCAL_VIEW in seat.told and not self._is_remote_away():
+            seat.told.remove(LOCAL_VIEW)  # The next outage is news again.
         seat.save()
         if step.moment is Moment.START:
             seat.forget_old_sessions()
-        return text
+        return heard.text
 
-    def _look(self, presence: Presence) -> None:
-        self._seat.looked_at = time.time()
-        try:
-            inspection = Inspection(self._context, must_record=True)
-            if self._begun:
-                inspection.fleet.take_over(self._begun.worktrees, self._begun.snapshots)
-            places = inspection.fleet.places
-            worktree = places.worktree_at(presence.worktree)
-            place = places.of(worktree) if worktree else places.here()
-            self._context.target_branch = places.target_of(place)  # In a session, that is the feature branch.
-            inspection.of_all(place)
-            self.has_looked = True
-        except AccordError as error:
-            self.failure = error
+    def _call(self) -> Call:
+        step, seat = self._step, self._seat
+        is_stop, is_start = step.moment is Moment.STOP, step.moment is Moment.START
+        speaks = step.may_continue if is_stop else step.moment is not Moment.COMPACTION
+        return Call(
+            introduced_as=seat.introduced_as,
+            model=step.model,
+            is_new=is_start,
+            looks=is_start or is_stop or step.may_have_edited or seat.is_due_for_a_look,
+            speaks=speaks,
+            briefs=speaks and not is_stop and (is_start or seat.needs_briefing),
+            is_stopping=is_stop,
+            told=seat.told,
+        )
 
-    def _speak(self, presence: Presence) -> str:
-        step, seat, store = self._step, self._seat, self._context.store
-        if step.moment is Moment.COMPACTION:
-            seat.needs_briefing = True
-            return ""
-        if step.moment is Moment.STOP:
-            if not step.may_continue:
-                return ""
-            return tell(store, presence.agents, blockers(self._context, presence.agents), seat.told, urgent_only=True)
-        remarks = list(self._stray_edits(presence))
-        if step.moment is Moment.START or seat.needs_briefing:
-            from accord.workflows.orientation import orientation
+    def _with_team(self, call: Call) -> Heard:
+        context, seat, began = self._context, self._seat, time.time()
+        self._outage = "The team could not be reached just now."
+        if not 0 <= began - seat.stalled_at < _SHUN_SECONDS:
+            try:
+                self._outage = None
+                if is_server(context.address):
+                    heard: Heard = perform(REGISTRY["visit"], context, {"call": msgspec.to_builtins(call)})
+                    return heard
+                return visit(context, call, self._take_over, self._remarks)
+            except AccordError as error:
+                if not (
+                    error.is_about_the_store
+                    or error.code in (Code.SERVER_UNAVAILABLE, Code.GIT_FAILED, Code.UNAUTHORIZED)
+                ):
+                    raise
+                self._outage = error.message
+                seat.stalled_at = time.time() if time.time() - began > _SLOW_SECONDS else 0
+        context.fall_back_to_private_store()
+        return visit(context, call, self._take_over, self._remarks)
 
-            seat.needs_briefing = False
-            remarks.append(orientation(store, presence))
-        return tell(store, presence.agents, remarks, seat.told)
+    def _take_over(self, inspection: Inspection) -> None:
+        if self._begun:
+            inspection.fleet.take_over(self._begun.worktrees, self._begun.snapshots)
 
-    def _stray_edits(self, presence: Presence) -> Iterator[Remark]:
+    def _is_remote_away(self) -> bool:
+        from accord.workflows.exchange import last_exchange
+
+        return bool(last_exchange(self._context).failure)
+
+    def _remarks(self, presence: Presence) -> Iterator[Remark]:
+        if self._outage:
+            yield Remark(f"{LOCAL_VIEW}: no other machine's work or message is in it. {self._outage}", once=LOCAL_VIEW)
         for file in map(Path.resolve, self._step.edited_files):
             other = checkout_of(file.parent)
             is_ours = other and other.common_dir == self._context.repository.common_dir

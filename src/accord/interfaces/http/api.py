@@ -13,8 +13,9 @@ from accord.errors import AccordError, Code, did_you_mean
 from accord.interfaces.catalog import load_all
 from accord.interfaces.crew import Crew
 from accord.interfaces.http import replies, requests
-from accord.interfaces.http.routes import Route, route_of
+from accord.interfaces.http.routes import WHEREABOUTS_HEADER, Route, route_of
 from accord.operations import REGISTRY
+from accord.workflows.guests import admit
 from accord.workflows.watching import Watcher
 
 T = TypeVar("T")
@@ -36,17 +37,19 @@ class Api:
         if request.method != route.method:
             wrong = AccordError(Code.INVALID_INPUT, f"{path} does not take {request.method}.", f"Use {route.method}.")
             return replies.failure(wrong, 405, {"Allow": route.method})
-        token = requests.token_of(request)
+        token, place = requests.token_of(request), request.headers.get(WHEREABOUTS_HEADER)
         if route.method == "POST":
             body = await requests.body_of(request)
-            reply = self._crew.run(lambda kept: self._call(kept, token, route, lambda: requests.json_object(body)))
-        elif route.operation.command == "status" and not query:
+            reply = self._crew.run(
+                lambda kept: self._call(kept, token, place, route, lambda: requests.json_object(body))
+            )
+        elif route.operation.command == "status" and not query and not place:
             await self.caller(token)
             reply = self._reads.get(path, self._status)
         else:
             reply = self._reads.get(
-                (token, path, query),
-                lambda kept: self._call(kept, token, route, lambda: requests.query_arguments(route, query)),
+                (token, place, path, query),
+                lambda kept: self._call(kept, token, place, route, lambda: requests.query_arguments(route, query)),
             )
         return replies.success(await reply)
 
@@ -66,8 +69,12 @@ class Api:
 
         return run
 
-    def _call(self, kept: Kept, token: str, route: Route, read_arguments: Callable[[], dict[str, Any]]) -> bytes:
+    def _call(
+        self, kept: Kept, token: str, place: str | None, route: Route, read_arguments: Callable[[], dict[str, Any]]
+    ) -> bytes:
         def call(context: Context) -> bytes:
+            if place:
+                admit(context, requests.whereabouts_in(place))
             operation, caller, given = route.operation, context.caller, read_arguments()
             arguments = given if caller.is_operator else as_agent(operation, caller, given)
             return replies.enveloped(operation.call(context, arguments))

@@ -2,13 +2,12 @@
 
 import threading
 from collections import Counter
-from datetime import datetime
 
 from prometheus_client import CollectorRegistry, Gauge, Histogram, generate_latest
 
 from accord.analysis.results import Severity
 from accord.coordination.intents import live_findings
-from accord.store.database import Store
+from accord.store.database import Store, seconds_between
 from accord.store.events import Event, last_seq, read_events
 
 _LONG_SECONDS = (1, 2, 5, 10, 30, 60, 120, 300, 600, 1800, 3600)
@@ -49,7 +48,7 @@ class Metrics:
                 self._seen = events[-1].seq
             ((depth, since),) = store.rows("SELECT count(*), min(queued_at) FROM queue_entries WHERE state = 'queued'")
             self._depth.set(depth)
-            self._oldest.set(_seconds(since, store.now()) if since else 0)
+            self._oldest.set(seconds_between(since, store.now()) if since else 0)
             counts = Counter(finding.severity for finding in live_findings(store))
             for severity in Severity:
                 self._findings.labels(severity).set(counts[severity])
@@ -63,8 +62,4 @@ class Metrics:
             query = """SELECT max(queued_at) FROM queue_entries WHERE changeset_id = ? AND queued_at <= ?
                        AND intent_id = (SELECT intent_id FROM changesets WHERE id = ?)"""
             if queued_at := store.value(query, event.subject, event.at, event.subject):
-                self._waits.observe(_seconds(queued_at, event.at))
-
-
-def _seconds(start: str, end: str) -> float:
-    return (datetime.fromisoformat(end) - datetime.fromisoformat(start)).total_seconds()
+                self._waits.observe(seconds_between(queued_at, event.at))

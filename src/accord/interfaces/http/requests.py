@@ -10,6 +10,7 @@ from starlette.requests import ClientDisconnect, Request
 from accord.errors import AccordError, Code
 from accord.interfaces.http.routes import Route
 from accord.operations import MAX_NESTING, MAX_REQUEST_BYTES
+from accord.workflows.guests import Whereabouts
 
 MAX_BODY_BYTES = 2 * MAX_REQUEST_BYTES  # JSON adds quotes and escapes to the text that an operation counts.
 BODY_SECONDS = 30
@@ -21,6 +22,14 @@ def token_of(request: Request) -> str:
         hint = "Send `Authorization: Bearer TOKEN`. The operator's first token is in .git/accord/token on the server."
         raise AccordError(Code.UNAUTHORIZED, "The request has no token.", hint)
     return token.strip()
+
+
+def whereabouts_in(header: str) -> Whereabouts:
+    try:
+        return msgspec.json.decode(header, type=Whereabouts)
+    except (msgspec.DecodeError, RecursionError) as error:
+        hint = "Use the same version of Accord on both sides."
+        raise AccordError(Code.INVALID_INPUT, f"The caller's whereabouts cannot be read: {error}.", hint) from None
 
 
 async def body_of(request: Request) -> bytes:

@@ -9,6 +9,7 @@ from accord.operations import Operation
 PREFIX = "/v1/"
 STREAM_PATH = f"{PREFIX}events/stream"
 SIGN_IN_PATH = f"{PREFIX}sign-in"
+WHEREABOUTS_HEADER = "accord-whereabouts"
 
 
 class Route(NamedTuple):

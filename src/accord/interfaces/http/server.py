@@ -44,7 +44,7 @@ def serve(context: Context, options: Options) -> None:
     with ExitStack() as stack:
         listener = stack.enter_context(_listen(options))
         log = stack.enter_context(Log())
-        home = stack.enter_context(Context(context.home, context.db, Caller(), progress=crew.keep_going))
+        home = stack.enter_context(Context(context.home, context.store_address, Caller(), progress=crew.keep_going))
         keys, duties = Keys(home), Duties(home, crew, log)
         if duties.watcher and not options.mcp_only:
             stack.enter_context(worker.standing(home))

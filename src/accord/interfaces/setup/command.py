@@ -104,7 +104,7 @@ def _proposals(context: Context) -> list[str]:
     if not context.repository.branches():
         return []
     target = context.target()
-    return [] if named_checks(context.repository, target.policy) else ways_to_add_a_check(context, target)
+    return [] if named_checks(context, target.policy) else ways_to_add_a_check(context, target)
 
 
 def _delivery_proposal(context: Context) -> str | None:

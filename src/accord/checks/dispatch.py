@@ -1,0 +1,79 @@
+"""Have the workers run checks, and wait for what they say."""
+
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from accord.checks import jobs
+from accord.checks.definitions import NamedCheck
+from accord.commands import Outcome
+from accord.config import Settings
+from accord.context import Context
+from accord.errors import AccordError
+from accord.git.team_refs import TESTED, TeamRemote
+
+_TICK_SECONDS = 0.25
+
+
+class Run(NamedTuple):
+    commit: str
+    tree: str
+    check: NamedCheck
+
+
+class Dispatcher:
+    """For the holder of a target's lease. Close it, to take its commits off the remote."""
+
+    def __init__(self, context: Context, target: str) -> None:
+        self._context = context
+        self._target = target
+        self._pushed: set[str] = set()
+
+    def capacity(self) -> int:
+        return len(jobs.live_workers(self._context.store))
+
+    def outcomes(self, runs: Sequence[Run], policy: Settings) -> Iterator[tuple[Run, Outcome]]:
+        """As they come. It ends early if the last worker goes, and the rest is then for the caller to run."""
+        store, refs = self._context.store, self._share({run.commit for run in runs})
+        with store.transaction(alone=False):
+            posted = {
+                jobs.post(
+                    store, run.check.name, run.commit, jobs.Orders(run.check, policy, self._target, refs[run.commit])
+                ): run
+                for run in runs
+            }
+        pending, started = set(posted), time.monotonic()
+        tend_at = started + jobs.BEAT_SECONDS
+        try:
+            while pending:
+                self._context.progress(
+                    f"Waiting for workers to run {len(pending)} checks ({time.monotonic() - started:.0f} s)"
+                )
+                standing = jobs.outcomes(store, pending)
+                yield from ((posted[job], outcome) for job, outcome in standing.items() if outcome)
+                pending = {job for job, outcome in standing.items() if not outcome}
+                if pending and time.monotonic() > tend_at:
+                    tend_at = time.monotonic() + jobs.BEAT_SECONDS
+                    jobs.tend(store, pending)
+                    pending = pending if self.capacity() else set()
+                if pending:
+                    store.connection.await_news(_TICK_SECONDS)
+        finally:
+            with suppress(AccordError):  # They lapse by themselves.
+                jobs.withdraw(store, posted)
+
+    def close(self) -> None:
+        if self._pushed:
+            with suppress(AccordError):  # The next batch uses the same names.
+                TeamRemote(self._context.repository, self._target).put({}, drop=self._pushed)
+
+    def _share(self, commits: set[str]) -> dict[str, str]:
+        context, store = self._context, self._context.store
+        refs = {commit: f"{TESTED}{self._target}/{number}" for number, commit in enumerate(sorted(commits))}
+        if context.has_team_remote and not all(
+            each.startswith(f"{store.machine}/") for each in jobs.live_workers(store)
+        ):
+            self._pushed.update(refs.values())
+            TeamRemote(context.repository, self._target).put({ref: commit for commit, ref in refs.items()})
+        return refs

@@ -1,0 +1,106 @@
+"""Send a call to the `accord serve` that ACCORD_SERVER names, in place of running it here."""
+
+import json
+import os
+from collections.abc import Mapping
+from typing import Any
+from urllib.parse import urlsplit
+
+import httpx2
+import msgspec
+
+from accord.analysis.results import Skipped
+from accord.context import Context
+from accord.errors import AccordError, Code
+from accord.interfaces.http.guard import is_loopback
+from accord.interfaces.http.routes import WHEREABOUTS_HEADER, route_of
+from accord.interfaces.results import result_type
+from accord.interfaces.whereabouts import is_guest, own_worktree, remember_server, whereabouts
+from accord.operations import Operation
+from accord.store.addresses import without_password
+
+# These read the caller's code, so a guest shares it first.
+_ABOUT_CODE = (
+    *("check", "conflicts check", "status", "visit", "land", "queue add", "queue retry", "queue remove"),
+    *("queue conflicts", "changeset publish", "changeset accept", "review submit"),
+    *("task finish", "task complete", "task check"),
+)
+_CONNECT_SECONDS = 3
+_READ_SECONDS = 120  # A write may wait for checks, so it has no limit.
+
+
+class _Problem(msgspec.Struct):
+    code: Code
+    message: str
+    hints: list[str]
+
+
+class _Envelope(msgspec.Struct):
+    ok: bool
+    data: Any = None
+    error: _Problem | None = None
+
+
+def forward(operation: Operation, context: Context, given: Mapping[str, Any]) -> Any:
+    values = msgspec.structs.asdict(operation.read(context, given))
+    arguments = {name: value for name, value in values.items() if value != operation.default_of(name)}
+    _do_local_part(operation, context, arguments)
+    try:
+        return _send(operation, context, msgspec.to_builtins(arguments))
+    except AccordError as error:
+        is_away = error.is_about_the_store or error.code in (Code.SERVER_UNAVAILABLE, Code.GIT_FAILED)
+        if operation.command != "check" or not is_away:
+            raise
+        report = operation.call(context, given)
+        report.skipped.insert(1, Skipped("", "", error.message))
+        return report
+
+
+def _do_local_part(operation: Operation, context: Context, arguments: dict[str, Any]) -> None:
+    """What needs the caller's own files."""
+    if operation.command == "project plan" and "file" in arguments and "tasks" not in arguments:
+        from accord.board.drafts import read_plan
+
+        arguments["tasks"] = read_plan(context.directory / arguments.pop("file")).tasks
+    if operation.command == "task finish" and (worktree := own_worktree(context)) and is_guest(context):
+        from accord.workflows.task_code import commit_all
+
+        commit_all(context, worktree, arguments["summary"])
+
+
+def _send(operation: Operation, context: Context, arguments: dict[str, Any]) -> Any:
+    server, route = without_password(str(context.address)).rstrip("/"), route_of(operation)
+    token = os.environ.get("ACCORD_TOKEN", "").strip()
+    if not token or not token.isascii() or not token.isprintable():
+        hints = "Its operator makes one with: accord token create NAME", "To stop using it: accord store leave"
+        raise AccordError(Code.UNAUTHORIZED, f"ACCORD_TOKEN must hold a token for {server}.", *hints)
+    claim = whereabouts(context, with_work=operation.command in _ABOUT_CODE)
+    context.progress(f"Waiting for {server}")
+    try:
+        reply = httpx2.request(
+            route.method,
+            server + route.path,
+            headers={"Authorization": f"Bearer {token}", WHEREABOUTS_HEADER: json.dumps(msgspec.to_builtins(claim))},
+            params={name: _in_query(value) for name, value in arguments.items()} if operation.read_only else None,
+            json=None if operation.read_only else arguments,
+            timeout=httpx2.Timeout(_READ_SECONDS if operation.read_only else None, connect=_CONNECT_SECONDS),
+            verify=server.startswith("https:"),  # Loading the certificates takes longer than a call.
+            trust_env=not is_loopback(urlsplit(server).hostname or ""),
+        )
+        envelope = msgspec.json.decode(reply.content, type=_Envelope)
+        if envelope.error:
+            raise AccordError(envelope.error.code, envelope.error.message, *envelope.error.hints)
+        result = msgspec.convert(envelope.data, result_type(operation))
+    except (httpx2.HTTPError, httpx2.InvalidURL, ValueError) as error:
+        cause = "it does not answer as this version of Accord does" if isinstance(error, ValueError) else error
+        hints = "Check that `accord serve` runs there, and can be reached.", "The same request is safe to send again."
+        raise AccordError(Code.SERVER_UNAVAILABLE, f"The server at {server} cannot be used: {cause}.", *hints) from None
+    if not operation.read_only:
+        remember_server(context)
+    return result
+
+
+def _in_query(value: Any) -> Any:
+    return (
+        [json.dumps(item) if isinstance(item, dict) else item for item in value] if isinstance(value, list) else value
+    )

@@ -1,0 +1,82 @@
+-- Only a hash is kept. With no agent, a token is the operator's.
+CREATE TABLE tokens (
+    id TEXT PRIMARY KEY,
+    hash TEXT NOT NULL UNIQUE,
+    agent TEXT,
+    label TEXT NOT NULL,
+    created_at TEXT NOT NULL,
+    revoked_at TEXT
+);
+
+-- A check that is running, or waits for a worker. The row goes once its outcome has been collected.
+CREATE TABLE check_jobs (
+    id TEXT PRIMARY KEY,
+    name TEXT NOT NULL,
+    revision TEXT NOT NULL,
+    orders JSON,
+    worker TEXT,
+    started_at TEXT NOT NULL,
+    expires_at TEXT NOT NULL,
+    output TEXT NOT NULL,
+    outcome JSON
+);
+
+-- Each row is one check at a time that some `accord worker` offers to run.
+CREATE TABLE workers (id TEXT PRIMARY KEY, expires_at TEXT NOT NULL);
+
+-- On one machine a file lock is the queue's lease. Among several, this is.
+CREATE TABLE queue_leases (
+    target TEXT PRIMARY KEY,
+    holder TEXT NOT NULL,
+    machine TEXT NOT NULL,
+    expires_at TEXT NOT NULL
+);
+
+-- The operator's checks, where several machines must agree on them.
+CREATE TABLE shared_checks (name TEXT PRIMARY KEY, definition JSON NOT NULL);
+
+-- The name that a machine's branch or worktree has among the team, and what it last shared of it.
+CREATE TABLE sides (
+    name TEXT PRIMARY KEY,
+    machine TEXT NOT NULL,
+    own_name TEXT NOT NULL,
+    offer JSON,
+    seen_at TEXT NOT NULL,
+    UNIQUE (machine, own_name)
+);
+
+-- `machine` is empty in a store that only one uses.
+ALTER TABLE local_targets ADD COLUMN machine TEXT NOT NULL DEFAULT '';
+
+-- Each machine keeps what it has seen itself.
+CREATE TABLE observations_by_machine (
+    side TEXT NOT NULL,
+    agent_id TEXT NOT NULL,
+    worktree TEXT,
+    version TEXT NOT NULL,
+    touches JSON NOT NULL,
+    machine TEXT NOT NULL,
+    PRIMARY KEY (machine, side)
+);
+INSERT INTO observations_by_machine SELECT *, '' FROM observations;
+DROP TABLE observations;
+ALTER TABLE observations_by_machine RENAME TO observations;
+
+-- Ports are a machine's own.
+CREATE TABLE workspaces_by_machine (
+    path TEXT PRIMARY KEY,
+    repository TEXT NOT NULL,
+    first_port INTEGER NOT NULL,
+    name TEXT,
+    tenancy JSON,
+    since TEXT NOT NULL,
+    machine TEXT NOT NULL,
+    UNIQUE (repository, name),
+    UNIQUE (machine, first_port)
+);
+INSERT INTO workspaces_by_machine SELECT *, '' FROM workspaces;
+DROP TABLE workspaces;
+ALTER TABLE workspaces_by_machine RENAME TO workspaces;
+CREATE INDEX workspaces_by_name ON workspaces (name);
+
+CREATE INDEX unread_messages ON messages (recipient, seq) WHERE read_at IS NULL;

@@ -1,0 +1,80 @@
+"""What a hook does for its agent: note that it is active, look for collisions, and choose what to say."""
+
+from collections.abc import Callable, Iterable
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from accord.context import Context
+from accord.errors import AccordError
+from accord.operations import Name, operation
+from accord.workflows.fleet import LOCAL_VIEW
+from accord.workflows.inspection import Inspection
+from accord.workflows.presence import Presence, check_in
+from accord.workflows.telling import Remark, blockers, tell
+
+
+class Call(Struct, kw_only=True):
+    introduced_as: Name | None = None
+    model: Name | None = None
+    is_new: bool = False
+    looks: bool = False
+    speaks: bool = True
+    briefs: bool = False
+    is_stopping: bool = False  # Then it hears only of what blocks its work.
+    told: list[str] = []
+
+
+class Heard(Struct):
+    text: str
+    told: list[str]
+    agents: list[str]
+    worktree: str
+    failure: str | None  # Why the look failed. That does not hold back the messages that are waiting.
+
+
+@operation("visit", for_agents=True)
+def visit_for_hook(context: Context, call: Annotated[Call, Meta(description="What the hook asks, as JSON.")]) -> Heard:
+    """Answer the hook of an agent that goes through a server."""
+    return visit(context, call)
+
+
+def visit(
+    context: Context,
+    call: Call,
+    prepare: Callable[[Inspection], None] = lambda _inspection: None,
+    remarks_on: Callable[[Presence], Iterable[Remark]] = lambda _presence: (),
+) -> Heard:
+    store, told = context.store, list(call.told)
+    is_alone = context.is_team and not store.place  # The store is a stand-in, and will remember nothing.
+    presence = check_in(context, call.introduced_as, call.model, is_new=call.is_new or is_alone)
+    failure, notes = None, []
+    try:
+        notes = _look(context, presence, prepare) if call.looks else []
+    except AccordError as error:
+        failure = " ".join([error.message, *error.hints])
+    if call.is_stopping:
+        remarks = blockers(context, presence.agents)
+    else:
+        remarks = [*remarks_on(presence), *notes]
+        if call.briefs:
+            from accord.workflows.orientation import orientation
+
+            remarks.append(orientation(store, presence))
+    text = (
+        tell(store, presence.agents, remarks, told, urgent_only=call.is_stopping, again=not is_alone)
+        if call.speaks
+        else ""
+    )
+    return Heard(text, told, presence.agents, str(presence.worktree), failure)
+
+
+def _look(context: Context, presence: Presence, prepare: Callable[[Inspection], None]) -> list[Remark]:
+    inspection = Inspection(context, must_record=True, exchange="background")
+    prepare(inspection)
+    places = inspection.fleet.places
+    worktree = None if context.caller.is_guest else places.worktree_at(presence.worktree)
+    place = places.of(worktree) if worktree else places.here()
+    context.target_branch = places.target_of(place)  # In a session, that is the feature branch.
+    notes = (each.reason for each in inspection.of_all(place).skipped if each.reason.startswith(LOCAL_VIEW))
+    return [Remark(note, once=LOCAL_VIEW) for note in notes]

@@ -1,0 +1,88 @@
+"""Agents that hold a token, and no credential for the database."""
+
+import asyncio
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+from mcp import Client, StdioServerParameters
+
+from serving import serving
+from support import ACCORD, Repo, wait_until
+
+RENAME = {"billing.py": "def charge_card(amount):\n    return amount\n"}
+CALL = {"paypal.py": "import billing\n\nbilling.charge(1)\n"}
+
+
+@pytest.fixture
+def server(ada):
+    ada.set_check("test ! -e bad.txt")
+    with serving(ada) as server:
+        yield server
+
+
+def through(server, agent):
+    return {"ACCORD_DB": "", "ACCORD_SERVER": server.url, "ACCORD_TOKEN": server.as_agent(agent).token}
+
+
+def test_a_guest_takes_a_task_to_landed_from_its_own_clone(team, server, bob):
+    guest = through(server, "bob")
+    server.post("project/create", goal="Ship"), server.post("task/add", title="Write it")
+    assignment = bob.accord("task", "next", **guest).data
+    assert (assignment["task"]["claimed_by"], assignment["workspace"]) == ("bob", None)
+    bob.git("switch", "--quiet", "--create", "write-it")
+    bob.write({"bad.txt": "x"})
+    assert bob.accord("task", "complete", 1, "No code, honest", **guest).error["code"] == "INVALID_TRANSITION"
+    bob.commit()
+    assert not bob.accord("task", "check", 1, "--check=test", **guest).data["passed"]
+    bob.write({"bad.txt": None, "good.txt": "x"})
+    assert bob.accord("task", "finish", "Write it", **guest).data["next"] == "queue"
+    wait_until(lambda: bob.accord("task", "list", **guest).data[0]["status"] == "done")
+    assert "good.txt" in team.remote.files_on("main")
+    assert bob.accord("queue", "pause", **guest).error["code"] == "FORBIDDEN"
+    assert bob.accord("task", "list", ACCORD_DB="").error["code"] == "UNAUTHORIZED"  # And no store of its own.
+    assert not (bob.path / ".git/accord/accord.db").exists()
+
+
+def test_guests_collide_with_each_other_through_the_cli_the_hook_and_mcp(team, server, bob):
+    renamer, caller = bob.branch("stripe", RENAME), team.machine("eve").branch("paypal", CALL)
+    as_bob, as_eve = through(server, "bob"), through(server, "eve")
+    assert renamer.accord("check", **as_bob).data["findings"] == []
+    payload = {"hook_event_name": "PostToolUse", "session_id": "s", "cwd": str(caller.path), "tool_name": "Bash"}
+    hook = subprocess.run(
+        [*ACCORD, "hook", "claude"], input=json.dumps(payload), env=os.environ | as_eve, capture_output=True, text=True
+    )
+    assert "broken_reference" in hook.stdout
+
+    async def ask():
+        command = StdioServerParameters(
+            command=sys.executable, args=[*ACCORD[1:], "mcp"], cwd=renamer.path, env=os.environ | as_bob
+        )
+        async with Client(command) as client:
+            return (await client.call_tool("read_inbox", {})).structured_content["result"]
+
+    assert [each["kind"] for each in asyncio.run(ask())] == ["finding"]
+    caller.write({"more.py": ""})
+    report = caller.accord("check", **as_eve).data
+    assert [each["sides"] for each in report["findings"]] == [["paypal@eve", "stripe@bob"]]
+    assert "not compared" in report["skipped"][0]["reason"]
+
+
+def test_in_the_servers_own_clone_a_token_works_where_it_stands(team, ada, server):
+    agent = through(server, "carl")
+    workspace = Repo(ada.path / ada.accord("workspace", "new", "mine", **agent).data["path"])
+    workspace.commit({"mine.txt": "x"})
+    assert [each["branch"] for each in workspace.accord("land", **agent).data["landed"]] == ["agent/mine"]
+    assert not any("guest" in ref for ref in team.refs())
+
+
+def test_with_the_server_away_check_is_local_and_a_write_fails_clearly(ada, bob):
+    with serving(ada) as server:
+        guest = through(server, "bob")
+    bob.branch("stripe", RENAME), bob.branch("paypal", CALL)
+    report = bob.accord("check", **guest).data
+    assert [each["kind"] for each in report["findings"]] == ["broken_reference"]
+    assert "This view is local" in report["skipped"][0]["reason"]
+    assert bob.accord("intent", "publish", "--summary=Plan", **guest).error["code"] == "SERVER_UNAVAILABLE"

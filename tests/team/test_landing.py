@@ -1,0 +1,158 @@
+"""One queue, worked from many machines."""
+
+import contextlib
+import signal
+import subprocess
+
+import psutil
+from hypothesis import given
+from hypothesis import strategies as st
+
+from accord.landing.foresight import plan_round
+
+from support import ACCORD, Repo, branches, count_runs, wait_until
+
+
+@contextlib.contextmanager
+def running(repo, *command):
+    with subprocess.Popen(
+        [*ACCORD, "-C", repo.path, *command], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+    ) as process:
+        try:
+            yield process
+        finally:
+            process.send_signal(signal.SIGCONT)
+            process.terminate()
+
+
+def queue_paused(repo, *names):
+    repo.accord("queue", "pause")
+    for name in names:
+        repo.branch(name, {f"{name}.txt": name})
+    assert not repo.accord("queue", "add", *names).data["rejected"]
+    repo.sql("DELETE FROM paused_queues")
+
+
+def test_one_machine_lands_what_another_queued_by_that_machines_checks(team, ada, bob):
+    ada.set_check("test ! -e bad.txt")
+    queue_paused(ada, "good", "bad")
+    outcome = bob.accord("queue", "run").data
+    assert (branches(outcome["landed"]), branches(outcome["rejected"])) == (["good"], ["bad"])
+    assert {"good.txt"} == {"good.txt", "bad.txt"} & team.remote.files_on("main")
+    assert [each["kind"] for each in ada.inbox("bad")] == ["returned"]
+
+
+def test_a_task_starts_from_what_its_dependency_landed_on_another_machine(ada, bob):
+    ada.set_check("true")
+    ada.accord("project", "create", "Ship")
+    ada.accord("task", "add", "First"), ada.accord("task", "add", "Second", "--depends-on=1")
+    first = ada.accord("task", "next", "--agent=ada").data["workspace"]["path"]
+    Repo(ada.path / first).write({"first.txt": "1"})
+    assert bob.accord("task", "list").data[0]["workspace"] == f"{ada.accord('store').data['machine']}:{first}"
+    ada.accord("task", "finish", "First", "--agent=ada")
+    ada.accord("queue", "run")
+    second = bob.accord("task", "next", "--agent=bob").data["workspace"]["path"]
+    assert (bob.path / second / "first.txt").exists()
+
+
+def test_a_machine_with_no_remote_cannot_land_for_the_team(team, ada, bob):
+    ada.set_check("true")
+    queue_paused(ada, "work")
+    bob.git("remote", "remove", "origin")
+    assert "alone" in bob.accord("queue", "run").error["message"]
+    wait_until(lambda: ada.accord("queue", "run").status == 0 and "work.txt" in team.remote.files_on("main"))
+
+
+def test_a_worker_that_lost_its_lease_during_the_checks_cannot_land(team, ada, bob):
+    runs = ada.set_check(f"until test -e {team.folder}/go; do sleep 0.05; done")
+    queue_paused(ada, "work")
+    with running(ada, "queue", "run", "--unattended") as stale:
+        wait_until(lambda: count_runs(runs))
+        bob.sql("UPDATE queue_leases SET holder = 'another', machine = 'elsewhere', expires_at = '2999'")
+        (team.folder / "go").touch()
+        stale.wait(30)
+    assert "work.txt" not in team.remote.files_on("main")
+
+
+def test_a_push_that_was_on_its_way_when_the_lease_was_lost_cannot_land(team, ada, bob):
+    ada.set_check("true")
+    queue_paused(ada, "work")
+    hook = ada.path / ".git/hooks/pre-push"
+    hook.write_text(f"#!/bin/sh\ntouch {team.folder}/pushing\nuntil test -e {team.folder}/go; do sleep 0.05; done\n")
+    hook.chmod(0o755)
+    with running(ada, "queue", "run", "--unattended") as stale:
+        wait_until((team.folder / "pushing").exists)
+        pushes = psutil.Process(stale.pid).children(recursive=True)
+        stale.send_signal(signal.SIGSTOP)
+        bob.sql("UPDATE queue_leases SET expires_at = '2001'")
+        bob.accord("queue", "remove", "work")
+        bob.accord("queue", "run")
+        (team.folder / "go").touch()
+        stale.send_signal(signal.SIGCONT)
+        stale.wait(30)
+        assert pushes
+    assert "work.txt" not in team.remote.files_on("main")
+    assert bob.accord("events", "audit").data["valid"]
+
+
+def test_workers_on_other_machines_run_the_checks_and_only_the_bad_are_sent_back(team, ada):
+    seen = team.folder / "seen"
+    ada.set_check(f"pwd >> {seen}; sleep 0.3; ! ls | grep -q bad")
+    names = [f"{'bad' if number in (2, 6) else 'good'}{number}" for number in range(8)]
+    with running(team.machine("w1"), "worker"), running(team.machine("w2"), "worker", "--slots=2"):
+        wait_until(lambda: len(ada.sql("SELECT * FROM workers")) == 3)
+        for name in names:
+            ada.branch(name, {f"{name}.txt": name})
+        outcome = ada.accord("land", *names).data
+        wait_until(lambda: not team.refs("trials"))
+    assert branches(outcome["rejected"]) == ["bad2", "bad6"]
+    assert branches(outcome["landed"]) == [name for name in names if "good" in name]
+    assert len({line.split("/checks/")[0] for line in seen.read_text().split()}) == 2
+    assert ada.sql("SELECT * FROM workers") == []
+
+
+def test_the_job_of_a_killed_worker_is_run_again(team, ada):
+    runs = ada.set_check(f"until test -e {team.folder}/go; do sleep 0.05; done")
+    ada.branch("work", {"work.txt": "x"})
+    with running(team.machine("w1"), "worker") as doomed:
+        wait_until(lambda: ada.sql("SELECT * FROM workers"))
+        with running(ada, "land", "work") as landing:
+            wait_until(lambda: count_runs(runs))
+            doomed.kill()
+            doomed.wait()
+            (team.folder / "go").touch()
+            for table in ("workers", "queue_leases"):
+                ada.sql(f"UPDATE {table} SET expires_at = '2001'")
+            assert landing.wait(60) == 0
+    assert count_runs(runs) == 2
+    assert "work.txt" in team.remote.files_on("main")
+
+
+class Line(tuple):
+    """Changes by number, of which the negative are bad. `runs` counts the tests of each prefix."""
+
+    runs: dict
+
+    def bounds(self, presumed_good=0):
+        known = [length for length in range(presumed_good + 1, len(self) + 1) if self[:length] in self.runs]
+        good = max((length for length in known if min(self[:length]) > 0), default=presumed_good)
+        return good, next((length for length in known if length > good), None)
+
+    def suspect(self, good, bad):
+        return None
+
+    def is_sure(self, bad):
+        return self.runs[self[:bad]] >= 2
+
+
+@given(st.lists(st.booleans(), min_size=1, max_size=40), st.integers(2, 9), st.floats(0.01, 0.9))
+def test_testing_ahead_always_reaches_the_first_verdict(badness, slots, rate):
+    Line.runs = {}
+    line, rounds = Line(-number if is_bad else number for number, is_bad in enumerate(badness, 1)), 0
+    while probes := plan_round(line, lambda old, place: Line(old[: place - 1] + old[place:]), slots, rate):
+        assert len(probes) <= slots
+        assert (rounds := rounds + 1) <= len(line) + 1
+        for probed, length in probes:
+            Line.runs[probed[:length]] = Line.runs.get(probed[:length], 0) + 1
+    good = badness.index(True) if any(badness) else len(line)
+    assert line.bounds() == (good, good + 1 if any(badness) else None)

@@ -1,0 +1,164 @@
+"""Work in progress, between machines."""
+
+import json
+import subprocess
+
+import pytest
+
+from serving import serving
+from support import ACCORD, wait_until
+
+RENAME = {"billing.py": "def charge_card(amount):\n    return amount\n"}
+CALL = {"paypal.py": "import billing\n\nbilling.charge(1)\n"}
+KEY = "AKIA" + "Q" * 16
+
+
+def findings(repo, *sides):
+    return repo.accord("check", *sides).data["findings"]
+
+
+def warnings(repo, agent):
+    return [each["conflict_id"] for each in repo.inbox(agent) if each["kind"] == "finding"]
+
+
+def hook(worktree, tool="Bash"):
+    payload = {"hook_event_name": "PostToolUse", "session_id": "s", "cwd": str(worktree.path), "tool_name": tool}
+    done = subprocess.run([*ACCORD, "hook", "claude"], input=json.dumps(payload), capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
+    return done.stdout
+
+
+def test_a_rename_on_one_machine_warns_a_caller_on_another_as_at_home(team, repo, ada, bob):
+    repo.branch("stripe", RENAME), repo.branch("paypal", CALL)
+    at_home = repo.accord("check", ACCORD_DB="").data["findings"]
+    ada.branch("stripe", RENAME)
+    assert findings(ada) == []
+    caller = bob.branch("paypal", CALL)
+    assert findings(bob) == findings(ada) == findings(team.machine("eve")) == at_home != []
+    assert warnings(ada, "stripe") == warnings(bob, "paypal") == [at_home[0]["id"]]
+
+    caller.write({"paypal.py": "import billing\n\nbilling.charge_card(1)\n"})
+    assert findings(bob) == []
+    assert findings(ada) == at_home  # Until the fix is committed, and without a second warning.
+    assert warnings(ada, "stripe") == []
+    caller.commit()
+    assert findings(bob) == findings(ada) == ada.accord("conflicts", "list").data == []
+
+
+def test_two_branches_of_one_name_are_two_sides_and_two_agents(team, ada, bob):
+    ada.branch("fix", RENAME), bob.branch("fix", CALL)
+    findings(ada)
+    other = f"fix@{bob.accord('store').data['machine']}"
+    (finding,) = findings(bob)
+    assert finding["sides"] == finding["agents"] == ["fix", other]
+    ada.set_check("true")
+    assert [each["branch"] for each in bob.accord("land", "fix").data["landed"]] == [other]
+    assert "paypal.py" in team.remote.files_on("main")
+    assert "def charge(" in team.remote.git("show", "main:billing.py")
+
+
+def test_edits_stay_at_home_until_their_user_shares_them(team, ada, bob):
+    bob.branch("paypal", CALL)
+    findings(bob)
+    ada.worktree("stripe").write({"billing.py": "def charge_card(amount):  # hush\n    return amount\n"})
+    (finding,) = findings(ada)
+    assert "hush" in finding["locations"][0]["text"]
+    assert findings(bob) == bob.accord("conflicts", "list").data == warnings(bob, "paypal") == []
+    assert not team.remote_holds("charge_card")
+    assert "hush" not in repr([ada.sql(f"SELECT * FROM {table}") for table in ("findings", "messages", "events")])
+
+    ada.git("config", "accord.shareUncommitted", "true")
+    findings(ada)
+    assert [each["id"] for each in findings(bob)] == warnings(bob, "paypal") == [finding["id"]]
+    assert warnings(ada, "stripe") == [finding["id"]]
+
+
+@pytest.mark.parametrize("how", ["edited", "committed", "deleted again", "in a message"])
+def test_ignored_files_and_likely_secrets_never_leave(team, ada, bob, how):
+    ada.git("config", "accord.shareUncommitted", "true")
+    side = ada.branch("stripe", RENAME, message=f"Use {KEY}" if how == "in a message" else None)
+    private = {"keys.py": f"KEY = '{KEY}'\n", ".env": "hush-env\n", "notes.local": "hush-notes\n"}
+    side.write(private)
+    side.git("add", "--force", "notes.local")
+    if how in ("committed", "deleted again"):
+        side.commit()
+    if how == "deleted again":
+        side.commit(dict.fromkeys(private))
+    skipped = ada.accord("check").data["skipped"]
+    assert set(private) <= {each["path"] for each in skipped if "not shared" in each["reason"]}
+    assert not team.remote_holds(KEY)
+    assert not team.remote_holds("hush")
+    bob.branch("paypal", CALL)
+    assert [each["kind"] for each in findings(bob)] == ["broken_reference"]
+
+
+def test_an_agent_cannot_push_a_secret_by_landing_it(team, ada):
+    ada.set_check("true")
+    ada.branch("keys", {"keys.py": f"KEY = '{KEY}'\n"})
+    assert ada.accord("land", "keys", "--agent=ada").error["code"] == "FORBIDDEN"
+    assert not team.remote_holds(KEY)
+
+
+def test_old_refs_are_removed(team, ada, bob):
+    ada.set_check("true")
+    ada.branch("lands", {"a.txt": "a"}), ada.branch("dropped", {"b.txt": "b"}), bob.branch("abandoned", {"c.txt": "c"})
+    findings(bob), findings(ada)
+    assert len(team.refs("team")) == 3
+    ada.accord("land", "lands")
+    ada.git("worktree", "remove", ada.path.parent / "dropped")
+    ada.sql("UPDATE sides SET seen_at = '2001-01-01T00:00:00.000Z' WHERE name = 'abandoned' OR own_name = 'main'")
+    findings(ada), findings(ada)
+    assert team.refs() == ["refs/accord/fence/main"]
+    assert ada.git("for-each-ref", "refs/accord/team", "refs/accord/changesets") == ""
+
+
+def test_what_landed_elsewhere_is_compared_without_moving_the_local_branch(ada, bob):
+    ada.set_check("true")
+    ada.branch("stripe", RENAME), bob.branch("paypal", CALL)
+    ada.accord("land", "stripe")
+    before = bob.git("rev-parse", "main")
+    assert [each["sides"] for each in findings(bob)] == [["main", "paypal"]]
+    assert bob.git("rev-parse", "main") == before
+
+
+def test_hooks_share_in_the_background_and_both_agents_hear(ada, bob):
+    renamer, caller = ada.branch("stripe", RENAME), bob.branch("paypal", CALL)
+    heard = {renamer: "", caller: ""}
+
+    def have_heard():
+        for worktree in heard:
+            heard[worktree] += hook(worktree)
+        return all("broken_reference" in text for text in heard.values())
+
+    wait_until(have_heard, 60)
+
+
+def test_a_server_shares_each_commit_unasked(ada, bob):
+    with serving(ada), serving(bob):
+        ada.branch("stripe", RENAME), bob.branch("paypal", CALL)
+        wait_until(lambda: warnings(ada, "stripe"), 60)
+    assert warnings(bob, "paypal")
+
+
+@pytest.mark.parametrize("away", ["database", "remote"])
+def test_in_an_outage_check_and_hooks_go_on_and_say_that_their_view_is_local(team, ada, cluster, away):
+    ada.set_check("true")
+    ada.branch("stripe", RENAME)
+    caller = ada.branch("paypal", CALL)
+    if away == "database":
+        cluster.stop()
+    else:
+        team.remote.path.rename(team.folder / "away.git")
+    try:
+        report = ada.accord("check").data
+        heard, refused = hook(caller), ada.accord("land", "stripe").error
+        assert hook(caller) == ""
+    finally:
+        cluster.start() if away == "database" else (team.folder / "away.git").rename(team.remote.path)
+    assert [each["kind"] for each in report["findings"]] == ["broken_reference"]
+    assert "This view is local" in report["skipped"][0]["reason"]
+    assert "This view is local" in heard
+    assert "broken_reference" in heard
+    assert "safe to send again" in " ".join(refused["hints"])
+    assert not (ada.path / ".git/accord/accord.db").exists()
+    assert ada.accord("land", "stripe").status == 0

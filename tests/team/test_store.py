@@ -1,0 +1,129 @@
+"""The shared store: who shares it, moving in and out of it, and its password."""
+
+import pytest
+
+from cluster import PASSWORD
+from serving import serving
+from support import Repo, wait_until
+
+
+def summaries(repo, **variables):
+    return [each["intent"]["summary"] for each in repo.accord("work", "query", **variables).data if each["intent"]]
+
+
+def test_clones_with_one_first_commit_are_one_team_unless_it_is_named(team, ada, bob):
+    stranger = Repo(team.folder / "stranger")
+    stranger.path.mkdir()
+    stranger.git("init", "--quiet", "--initial-branch=main")
+    stranger.commit({"other.txt": "x"})
+    ada.plan("ada", "Ours")
+    assert (summaries(bob), summaries(stranger)) == (["Ours"], [])
+    for each in (bob, stranger):
+        each.write({"accord.toml": '[team]\nname = "fork"\n'})
+    bob.plan("bob", "Theirs")
+    assert (summaries(ada), summaries(stranger)) == (["Ours"], ["Theirs"])
+
+
+def test_a_shallow_clone_is_not_taken_for_another_team(team):
+    error = team.machine("shallow", "--depth=1").accord("intent", "publish", "--summary=Plan").error
+    assert "--unshallow" in error["hints"][0]
+
+
+def test_a_clone_that_has_joined_starts_no_second_store(ada):
+    ada.plan("ada", "Ours")
+    assert PASSWORD not in (ada.path / ".git/accord/team.json").read_text()
+    assert ada.accord("intent", "publish", "--summary=Lost", ACCORD_DB="").error["code"] == "STORE_UNAVAILABLE"
+    assert summaries(ada, ACCORD_DB="", PGPASSWORD=PASSWORD) == ["Ours"]
+    assert not (ada.path / ".git/accord/accord.db").exists()
+    ada.accord("store", "leave")
+    assert summaries(ada, ACCORD_DB="") == []
+
+
+def test_a_store_moves_in_and_back_whole(team, ada, bob, database, monkeypatch):
+    monkeypatch.delenv("ACCORD_DB")
+    ada.set_check("true")
+    ada.accord("project", "create", "Ship \N{SNOWMAN}\t\\N")
+    ada.accord("task", "add", "First"), ada.accord("decision", "record", "Old")
+    ada.accord("decision", "record", "New", "--supersedes=1"), ada.accord("context", "save", "key", "Some words")
+    workspace = ada.accord("task", "next", "--agent=ada").data["workspace"]["path"]
+    Repo(ada.path / workspace).write({"first.txt": "1"})
+
+    def contents(repo, **variables):
+        commands = ("events list", "task list", "decision list", "context search", "checks list", "project list")
+        return [repo.accord(*command.split(), **variables).data for command in commands]
+
+    before = contents(ada)
+    assert ada.accord("store", "copy", "local", database).data["valid"]
+    monkeypatch.setenv("ACCORD_DB", database)
+    assert contents(ada) == before
+    assert bob.accord("checks", "list").data == ada.accord("checks", "list").data != []
+    assert ada.accord("task", "finish", "First", "--agent=ada").data["next"] == "queue"
+    ada.accord("queue", "run")
+    assert "first.txt" in team.remote.files_on("main")
+    wait_until(lambda: not ada.sql("SELECT * FROM queue_leases"))
+    assert ada.accord("store", "copy", "local", database).error["code"] == "INVALID_TRANSITION"
+
+    ada.accord("task", "list")
+    after = contents(ada)
+    assert ada.accord("store", "copy", "local").data["valid"]
+    assert contents(ada, ACCORD_DB="") == after
+    assert ada.accord("store", ACCORD_DB="").data["place"].endswith("accord.db")
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "postgresql://accord:hush-hush@127.0.0.1:{port}/postgres",
+        "postgresql://accord@127.0.0.1:{port}/postgres?password=hush-hush",
+        "postgresql://accord:hush@hush@127.0.0.1:{port}/postgres",
+        "postgresql://accord:hush/hush@127.0.0.1:{port}/postgres",
+        "postgresql://accord:hush%zzhush@127.0.0.1:{port}/postgres",
+        "postgresql://accord:hush-hush@127.0.0.1:{port}/postgres?nonsense=1",
+        "postgresql+psycopg://accord:hush-hush@127.0.0.1:{port}/postgres",
+        "host=127.0.0.1 port={port} password=hush-hush",
+    ],
+)
+def test_no_error_shows_the_password(repo, cluster, url):
+    for command in ("intent publish --summary=Plan", "check", "doctor"):
+        reply = repo.accord(*command.split(), ACCORD_DB=url.format(port=cluster.port))
+        assert "hush" not in reply.stdout + reply.stderr
+        assert "STORE_UNAVAILABLE" in reply.stdout or "URL" in reply.stdout or "cannot be used" in reply.stdout
+
+
+def test_no_check_event_or_log_gets_the_password_and_a_server_outlasts_a_restart(team, ada, cluster):
+    ada.set_check(f"env > {team.folder}/seen; ps -eo args >> {team.folder}/seen")
+    ada.branch("work", {"work.txt": "x"})
+    ada.accord("queue", "add", "work", PGPASSWORD=PASSWORD)
+    wait_until(lambda: "work.txt" in team.remote.files_on("main"))
+    with serving(ada) as server:
+        cluster.stop()
+        try:
+            refused, unready = server.post("project/create", goal="Ship"), server.send("GET", "/readyz")
+        finally:
+            cluster.start()
+        assert refused.refusal == unready.refusal == (503, "STORE_UNAVAILABLE")
+        assert server.post("project/create", goal="Ship").data["id"] == 1
+        events = server.get("events/list").text
+    logs = [server.log, team.folder / "seen", *(ada.path / ".git/accord").glob("*.log")]
+    assert PASSWORD not in refused.text + events + "".join(log.read_text() for log in logs)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ("project", "create", "Another goal"),
+        ("task", "add", "A task", "--project=1"),
+        ("coordinate", "send", "bob", "Hello"),
+        ("decision", "record", "Use tabs", "--project=1"),
+        ("discussion", "open", "Tabs?", "--project=1"),
+        ("discussion", "post", "1", "Yes"),
+        ("context", "save", "key", "Words", "--project=1"),
+        ("intent", "publish", "--summary=Plan"),
+    ],
+)
+def test_a_write_whose_reply_was_lost_is_safe_to_send_again(repo, command):
+    repo.accord("project", "create", "Ship"), repo.accord("discussion", "open", "Spaces?")
+    first = repo.accord(*command, ACCORD_AGENT="ada").data
+    events = repo.accord("events", "audit").data["events"]
+    assert repo.accord(*command, ACCORD_AGENT="ada").data == first
+    assert repo.accord("events", "audit").data["events"] == events
