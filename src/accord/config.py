@@ -10,6 +10,7 @@ from accord.errors import AccordError, Code, did_you_mean, in_plain_words
 
 FILE_NAME = "accord.toml"
 MAX_BYTES = 256 * 1024
+_LONG_KEY = rb"""(?m)^[ \t[]*+(?:(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+){32}"""
 
 Word = Annotated[str, Meta(pattern=r"\S")]
 Command = Word | Annotated[list[str], Meta(min_length=1)]
@@ -140,13 +141,18 @@ def parse_settings(content: bytes | None, origin: str, deliver: Delivery = "loca
 def read_toml(content: bytes, origin: str) -> dict[str, Any]:
     import tomllib
 
+    if re.search(_LONG_KEY, content):  # Its cost to `tomllib` is the square of its length.
+        raise AccordError(Code.RESOURCE_LIMIT, f"{origin} has a key of over 32 parts.", "Correct that line.")
     try:
-        return tomllib.loads(content.decode("utf-8-sig").replace("\N{NO-BREAK SPACE}", " "))  # As web pages paste it.
+        table = tomllib.loads(content.decode("utf-8-sig").replace("\N{NO-BREAK SPACE}", " "))  # As web pages paste it.
     except UnicodeDecodeError:
         raise AccordError(Code.INVALID_INPUT, f"{origin} is not UTF-8 text.", "Save it as UTF-8.") from None
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         hint = 'Correct that line. Text goes in straight quotes: test = "pytest -q"'
         raise AccordError(Code.INVALID_INPUT, f"{origin} is not valid TOML: {error}.", hint) from None
+    if re.search(r"(?<!\\)(\\\\)*\\x00", repr(table)):
+        raise AccordError(Code.INVALID_INPUT, f"{origin} holds a NUL character.", r"Take out the `\u0000`.")
+    return table
 
 
 def _refuse_unknown_keys(table: object, shape: type[Section], prefix: str, origin: str) -> None:

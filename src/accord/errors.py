@@ -59,6 +59,10 @@ def as_accord_errors() -> Iterator[None]:
     except OSError as error:
         hint = "Check that path, its permissions and the room on its disk, then try again."
         raise AccordError(Code.SYSTEM_ERROR, f"The system refused: {error}.", hint) from error
+    except (MemoryError, RecursionError) as error:
+        cause = "Accord ran out of memory." if isinstance(error, MemoryError) else "Something nests too deeply."
+        hint = "Look for a very large file or very deep folders among the changes. ACCORD_DEBUG=1 shows where."
+        raise AccordError(Code.RESOURCE_LIMIT, cause, hint) from error
     except Exception as error:
         hint = "This is a bug in Accord. Run it again with ACCORD_DEBUG=1, and report what that prints."
         raise AccordError(Code.INTERNAL_ERROR, f"{type(error).__name__}: {error}", hint) from error

@@ -118,7 +118,7 @@ class Operation:
         names = self.shape.__struct_fields__
         for unknown in arguments.keys() - names:
             raise AccordError(Code.INVALID_INPUT, f"`{unknown}` is not a parameter.", did_you_mean(unknown, names))
-        if _size(arguments, depth=0) > MAX_REQUEST_BYTES:
+        if checked_size(arguments, depth=0) > MAX_REQUEST_BYTES:
             raise AccordError(Code.RESOURCE_LIMIT, "The request is over 1 MiB.", "Send a summary, and name the file.")
         try:
             return msgspec.convert(arguments, self.shape, strict=False)
@@ -172,14 +172,14 @@ def _without_nulls(item: object) -> object:
     return {name: value for name, value in item.items() if value is not None} if isinstance(item, dict) else item
 
 
-def _size(value: object, depth: int) -> int:
+def checked_size(value: object, depth: int) -> int:
     """Also refuses text that a database or a command line could not take."""
     if depth > MAX_NESTING:
         raise AccordError(Code.RESOURCE_LIMIT, f"The request nests over {MAX_NESTING} deep.", "Flatten it.")
     if isinstance(value, dict):
         value = [*value, *value.values()]
     if isinstance(value, list):
-        return sum(_size(item, depth + 1) + 1 for item in value)
+        return sum(checked_size(item, depth + 1) + 1 for item in value)
     if isinstance(value, str) and "\0" not in value:
         try:
             return len(value.encode())

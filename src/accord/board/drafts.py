@@ -13,7 +13,7 @@ from accord.board.tasks import ANY_ROLE, Priority, TaskId, task_tag
 from accord.config import read_toml
 from accord.coordination.scopes import Scope, WrittenScope
 from accord.errors import AccordError, Code, did_you_mean, in_plain_words
-from accord.operations import MAX_REQUEST_BYTES, Line, Prose
+from accord.operations import MAX_REQUEST_BYTES, Line, Prose, checked_size
 from accord.store.database import Store
 from accord.store.events import append_event
 
@@ -78,6 +78,7 @@ def read_plan(file: Path) -> Template:
     except (msgspec.DecodeError, ValueError, RecursionError) as error:
         hint = f"A plan has `tasks`, each with: {', '.join(TaskDraft.__struct_fields__)}."
         raise AccordError(Code.INVALID_INPUT, f"{file}: {in_plain_words(error)}.", hint) from None
+    checked_size(msgspec.to_builtins(plan), depth=0)
     plan.name = file.stem
     return plan
 
@@ -97,14 +98,14 @@ def _list_items(text: str) -> list[dict[str, str]]:
     marked = [depth for line, depth in zip(lines, depths, strict=True) if _LIST_ITEM.match(line.strip())]
     if not marked:
         return [{"title": line.strip()} for line in lines if not line.startswith("#")]
-    items: list[dict[str, str]] = []
+    items: list[list[str]] = []
     outermost = min(marked)
     for line, depth in zip(map(str.strip, lines), depths, strict=True):
         if depth < outermost + 2 and (mark := _LIST_ITEM.match(line)):
-            items.append({"title": line[mark.end() :], "description": ""})
+            items.append([line[mark.end() :]])
         elif items and depth > outermost:
-            items[-1]["description"] = f"{items[-1]['description']}\n{line}".strip()
-    return [item for item in items if not item["title"].lower().startswith("[x]")]
+            items[-1].append(line)
+    return [{"title": title, "description": "\n".join(rest)} for title, *rest in items if title[:3].lower() != "[x]"]
 
 
 def template_files(root: Path | None) -> dict[str, Path]:

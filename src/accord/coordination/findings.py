@@ -1,8 +1,9 @@
 """Findings in the store: each is told once, stays settled, and closes by itself when its cause is gone."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from enum import StrEnum
+from itertools import product
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
@@ -28,6 +29,9 @@ class FindingStatus(StrEnum):
     RESOLVED = "RESOLVED"
     OVERRIDDEN = "OVERRIDDEN"
     DISMISSED = "DISMISSED"
+
+
+_UNSETTLED = (FindingStatus.OPEN, FindingStatus.COORDINATING)
 
 
 class Origin(StrEnum):
@@ -69,7 +73,7 @@ class Finding(Struct, kw_only=True):
 
     @property
     def is_open(self) -> bool:
-        return self.status in (FindingStatus.OPEN, FindingStatus.COORDINATING)
+        return self.status in _UNSETTLED
 
     @property
     def is_alarm(self) -> bool:
@@ -104,12 +108,45 @@ def load_finding(store: Store, identifier: str) -> Finding:
 
 def findings_with_status(store: Store, *statuses: FindingStatus) -> list[Finding]:
     query = "SELECT * FROM findings WHERE status = ? ORDER BY id"
-    found = (finding for status in statuses for finding in store.all(Finding, query, status))
-    return [finding for finding in found if finding.evidence.get(PRIVATE_TO, store.machine) == store.machine]
+    return _visible(store, (finding for status in statuses for finding in store.all(Finding, query, status)))
+
+
+def worst_with_status(store: Store, statuses: Collection[FindingStatus]) -> Iterator[Finding]:
+    """In the order of `worst_first`, reading no further than the caller does."""
+    query = "SELECT * FROM findings WHERE status = ? AND severity = ? AND origin = ? AND id > ? ORDER BY id LIMIT 200"
+    origins = sorted(Origin, key=lambda origin: origin is not Origin.CODE)
+    for is_open, severity, origin, status in product((True, False), Severity, origins, statuses):
+        after = ""
+        while (status in _UNSETTLED) == is_open and (
+            page := store.all(Finding, query, status, severity, origin, after)
+        ):
+            yield from _visible(store, page)
+            after = page[-1].id
+
+
+def _visible(store: Store, findings: Iterable[Finding]) -> list[Finding]:
+    return [finding for finding in findings if finding.evidence.get(PRIVATE_TO, store.machine) == store.machine]
+
+
+def worst_with_status(store: Store, statuses: Collection[FindingStatus]) -> Iterator[Finding]:
+    """In the order of `worst_first`, reading no further than the caller does."""
+    query = "SELECT * FROM findings WHERE status = ? AND severity = ? AND origin = ? AND id > ? ORDER BY id LIMIT 200"
+    origins = sorted(Origin, key=lambda origin: origin is not Origin.CODE)
+    for is_open, severity, origin, status in product((True, False), Severity, origins, statuses):
+        after = ""
+        while (status in _UNSETTLED) == is_open and (
+            page := store.all(Finding, query, status, severity, origin, after)
+        ):
+            yield from _visible(store, page)
+            after = page[-1].id
+
+
+def _visible(store: Store, findings: Iterable[Finding]) -> list[Finding]:
+    return [finding for finding in findings if finding.evidence.get(PRIVATE_TO, store.machine) == store.machine]
 
 
 def open_findings(store: Store) -> list[Finding]:
-    return findings_with_status(store, FindingStatus.OPEN, FindingStatus.COORDINATING)
+    return findings_with_status(store, *_UNSETTLED)
 
 
 def rulings_on(store: Store, side: str) -> list[Finding]:

@@ -1,6 +1,6 @@
 """Intents and claims in the store: their life, their dependencies, and when they go quiet."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from typing import Annotated, Any
 
@@ -98,6 +98,15 @@ def unfinished_intents(store: Store, agent_id: str | None = None) -> list[Intent
     if agent_id:
         return store.all(Intent, f"SELECT * FROM intents WHERE agent_id = ? AND {UNFINISHED} ORDER BY seq", agent_id)
     return store.all(Intent, f"SELECT * FROM intents WHERE {UNFINISHED} ORDER BY seq")
+
+
+def newest_intents(store: Store, status: IntentStatus | None) -> Iterator[Intent]:
+    """Read a page at a time, since most callers want only the first few."""
+    condition, before = f"AND status = '{status}'" if status else "", 2**62
+    query = f"SELECT * FROM intents WHERE seq < ? {condition} ORDER BY seq DESC LIMIT 200"
+    while page := store.all(Intent, query, before):
+        yield from page
+        before = store.value("SELECT seq FROM intents WHERE id = ?", page[-1].id)
 
 
 def live_intents(store: Store) -> list[Intent]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from Stemmer import Stemmer
@@ -37,32 +37,44 @@ _SHORTEST_SHARED_ROOT = 4
 def complete_scopes(summary: str, written: Sequence[WrittenScope]) -> list[Scope]:
     """Give each scope an operation. One is read as destructive only when the summary leaves no doubt."""
     sentence = " ".join(summary.split())
-    keys = [scope.key for scope in written]
-    scopes = (
-        Scope(scope.kind, scope.key, scope.operation or _read_operation(sentence, scope.key, keys)) for scope in written
-    )
+    named = {scope.key for scope in written if scope.key.lower() in sentence.lower()}
+    read = _added(sentence, named) | _destroyed(sentence, named)
+    usual = "extend" if sentence.partition(" ")[0].lower() in ("add", "extend", "support") else "modify"
+    scopes = (Scope(scope.kind, scope.key, scope.operation or read.get(scope.key, usual)) for scope in written)
     return list(dict.fromkeys(scopes))
 
 
-def _read_operation(sentence: str, key: str, all_keys: Sequence[str]) -> str:
-    this = _mention([key])
-    verb = sentence.partition(" ")[0].lower()
+def _added(sentence: str, keys: set[str]) -> dict[str, str]:
+    pattern = r"(?i)(?:add|create|introduce) (?:an? )?(?:new )?{}(?:$|\.$| to | for )"
+    return {key: "add" for key in keys if re.match(pattern.format(_mention(key)), sentence)}
+
+
+def _destroyed(sentence: str, keys: set[str]) -> dict[str, str]:
     for verbs, (operation, sequels) in _DESTROYING_VERBS.items():
-        if verb in re.split("[| ]", verbs) and not _ONLY_IN_ONE_PLACE.search(sentence):
-            any_scope, comma = _mention(all_keys), "(?:,? and |, )"
-            objects = f"(?:{any_scope}{comma})*{this}(?:{comma}{any_scope})*"
-            if re.match(rf"(?i)(?:{verbs}) {objects}(?:{_ENDINGS}| (?:{sequels})\b)", sentence):
-                return operation
-    if verb in ("add", "create", "introduce") and re.match(
-        rf"(?i)\w+ (?:an? )?(?:new )?{this}(?:$|\.$| to | for )", sentence
-    ):
-        return "add"
-    return "extend" if verb in ("add", "extend", "support") else "modify"
+        if (verb := re.match(rf"(?i)(?:{verbs}) ", sentence)) and not _ONLY_IN_ONE_PLACE.search(sentence):
+            return dict.fromkeys(_listed(sentence, verb.end(), keys, rf"{_ENDINGS}| (?:{sequels})\b"), operation)
+    return {}
 
 
-def _mention(keys: Sequence[str]) -> str:
-    names = "|".join(map(re.escape, keys))
-    return rf"{_ADJECTIVES}(?:(?:{_KIND_NOUNS}) )?[`\"]?(?:{names})(?:\(\))?[`\"]?(?: (?:{_KIND_NOUNS}))?"
+def _listed(sentence: str, start: int, keys: set[str], ending: str) -> frozenset[str]:
+    """The keys in a list of nothing else, from `start` to an `ending`. One pattern for it all could take for ever."""
+    mentions = {key: re.compile(rf"(?i){_mention(key)}(?:(?P<last>{ending})|,? and |, )") for key in keys}
+
+    @cache
+    def listed_from(position: int) -> frozenset[str]:
+        found: set[str] = set()
+        for key, mention in mentions.items():
+            if match := mention.match(sentence, position):
+                is_last = match["last"] is not None
+                if (rest := frozenset() if is_last else listed_from(match.end())) or is_last:
+                    found |= {key, *rest}
+        return frozenset(found)
+
+    return listed_from(start)
+
+
+def _mention(key: str) -> str:
+    return rf"{_ADJECTIVES}(?:(?:{_KIND_NOUNS}) )?[`\"]?{re.escape(key)}(?:\(\))?[`\"]?(?: (?:{_KIND_NOUNS}))?"
 
 
 class _Gist(NamedTuple):

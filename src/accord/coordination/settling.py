@@ -1,5 +1,6 @@
 """Assess, resolve, override and list findings."""
 
+from itertools import islice
 from typing import Literal
 
 from msgspec import Struct
@@ -41,11 +42,11 @@ def list_conflicts(
         agent_id: Only those that this agent is a party to.
     """
     if status is None:
-        listed = live_findings(context.store)
+        listed = iter(live_findings(context.store))
     else:
-        statuses = FindingStatus if status.upper() == "ALL" else [choose(FindingStatus, status)]
-        listed = findings.worst_first(findings.findings_with_status(context.store, *statuses))
-    return [finding for finding in listed if not agent_id or finding.has_party(agent_id)][:limit]
+        statuses = list(FindingStatus) if status.upper() == "ALL" else [choose(FindingStatus, status)]
+        listed = findings.worst_with_status(context.store, statuses)
+    return list(islice((finding for finding in listed if not agent_id or finding.has_party(agent_id)), limit))
 
 
 @operation("conflicts assess", tool="record_assessment")

@@ -59,7 +59,7 @@ def _submit_to(context: Context, branch: str, work: Sequence[Place | Changeset],
     wanted = [each for each in work if isinstance(each, Place)]
     answers = list(_draft_all(context, target, wanted, terms))
     drafts = [answer for answer in answers if isinstance(answer, Changeset)]
-    pin_commits(context, drafts)
+    pin_commits(context, drafts, terms.agent)
     with store.transaction():
         changesets += [_with_uncommitted(publish(store, draft), draft) for draft in drafts]
     return [

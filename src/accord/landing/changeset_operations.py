@@ -87,7 +87,7 @@ def publish_changeset(
     draft = replace(
         draft, summary=summary, dependencies=dependencies, tests=tests, decisions=decisions, provenance=provenance
     )
-    pin_commits(context, [draft])
+    pin_commits(context, [draft], agent_id)
     with store.transaction():
         act_as(context, author)
         changeset = publish(store, draft, intent_id, described=True)

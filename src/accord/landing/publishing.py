@@ -125,12 +125,12 @@ def read_worktree(context: Context, worktree: Worktree) -> tuple[str, list[str]]
     return tree, snapshot.paths[:MAX_LISTED]
 
 
-def pin_commits(context: Context, drafts: Sequence[Changeset]) -> None:
+def pin_commits(context: Context, drafts: Sequence[Changeset], named_agent: str | None) -> None:
     """Before their rows are written, so that deleting a branch or losing a machine cannot lose a queued change."""
     refs.pin(context.repository.git, {f"{_PINS}/{draft.git_ref}": draft.git_ref for draft in drafts})
     kept_local = context.store.column("SELECT target FROM local_targets") if context.has_team_remote else []
     if context.has_team_remote and (leaving := [draft for draft in drafts if draft.target not in kept_local]):
-        _refuse_secrets(context, leaving)
+        _refuse_secrets(context, [] if context.is_operator(named_agent) else leaving)
         # With its hooks, as any push of these commits would be: Git LFS uploads its files from one.
         _remote(context).put(
             {CHANGESETS + each.git_ref: each.git_ref for each in leaving}, git=context.repository.git.with_hooks()
@@ -138,7 +138,7 @@ def pin_commits(context: Context, drafts: Sequence[Changeset]) -> None:
 
 
 def _refuse_secrets(context: Context, drafts: Sequence[Changeset]) -> None:
-    for draft in () if context.is_operator() else drafts:
+    for draft in drafts:
         for path, kind in (
             Censor(context.objects, context.target(draft.target).commit).secrets_in_history(draft.git_ref).items()
         ):

@@ -15,6 +15,7 @@ from accord.sessions.transcripts import Transcript, read_events
 from accord.sessions.turns import Ending, Purpose, Turn, authors_turns, end_turn, turns_of
 
 MAX_ANSWER_BYTES = 2**18
+MAX_LINE_CHARACTERS = 4 * 2**20  # The pieces of a longer line are not JSON, and are passed over.
 _ERROR_BYTES = 150
 # The streams go straight to files, so they are whole even if we are killed.
 _REDIRECTED = ("/bin/sh", "-c", 'exec "$@" <"$0.prompt" >"$0.log" 2>"$0.err"')
@@ -89,7 +90,7 @@ def _read_log(context: Context, turn: Turn) -> Transcript:
         return Transcript(said=_tail(log, MAX_ANSWER_BYTES))
     client = CLIENTS[turn.program.client]
     with log.open(encoding="utf-8", errors="replace") as lines:
-        transcript = read_events(lines, client.read)
+        transcript = read_events(iter(lambda: lines.readline(MAX_LINE_CHARACTERS), ""), client.read)
     for earlier in authors_turns(context.store, turn.task_id or 0):
         transcript.deduct(earlier.transcript, client.running_totals)
     return transcript

@@ -1,6 +1,8 @@
 """Who is changing what, declared or not."""
 
 from collections import Counter
+from collections.abc import Iterable
+from itertools import chain, islice
 
 from msgspec import Struct
 
@@ -16,6 +18,7 @@ from accord.coordination.intents import (
     live_claims,
     live_findings,
     live_intents,
+    newest_intents,
     unfinished_intents,
 )
 from accord.coordination.observations import Observation, last_observations, scope_of
@@ -141,14 +144,14 @@ def query_work(
         Inspection(context).of_all()
     store = context.store
     unfinished = unfinished_intents(store)
-    intents = store.all(Intent, "SELECT * FROM intents ORDER BY seq") if status else unfinished
     finder = _WorkFinder(context, unfinished, sought)
-    candidates: list[Intent | Observation] = [each for each in reversed(intents) if wanted in (None, each.status)]
-    candidates += [
+    undeclared = [
         diff for diff in finder.diffs if not wanted and not any(is_own_diff(each, diff) for each in unfinished)
     ]
+    intents = newest_intents(store, wanted) if status else reversed(unfinished)
+    candidates: Iterable[Intent | Observation] = chain(intents, undeclared)
     owned = (each for each in candidates if not agent_id or agent_key(each.agent_id) == agent_key(agent_id))
-    return [finder.describe(each) for each in [each for each in owned if finder.matches(each)][:limit]]
+    return [finder.describe(each) for each in islice(filter(finder.matches, owned), limit)]
 
 
 class _WorkFinder:

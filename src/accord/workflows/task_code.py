@@ -156,8 +156,10 @@ def _objection(context: Context, worktree: Worktree, edit: Edit) -> str | None:
     file = locate(worktree.path, path)
     if file.is_symlink() or not file.is_file():
         return None
-    if edit.is_untracked and file.stat().st_size > MAX_COMMITTED_MIB * 2**20:
-        return f"{path} is over {MAX_COMMITTED_MIB} MiB"
+    before = context.objects.find(str(worktree.head), path)
+    sizes = file.stat().st_size, context.objects.size(before.oid) if before and before.is_file else 0
+    if max(sizes) > MAX_COMMITTED_MIB * 2**20:
+        return None if sizes[1] else f"{path} is over {MAX_COMMITTED_MIB} MiB"
     content, committed = file.read_bytes(), context.objects.read_file(str(worktree.head), path)
     if len(_CONFLICT_MARKER.findall(content)) > len(_CONFLICT_MARKER.findall(committed or b"")):
         return f"{path} has conflict markers"

@@ -120,7 +120,8 @@ def read_step(dialect: Dialect, payload: Json, default_directory: Path) -> Step 
     if not moment:
         return None
     arguments = given if isinstance(given := payload.get("tool_input"), dict) else {}
-    directory = default_directory / (_text(payload, "cwd") or next(iter(payload.get("workspace_roots") or ()), ""))
+    roots = listed if isinstance(listed := payload.get("workspace_roots"), list) else []
+    directory = default_directory / (_text(payload, "cwd") or str(next(iter(roots), "")))
     return Step(
         moment=moment,
         event=event,

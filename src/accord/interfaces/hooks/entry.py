@@ -16,6 +16,7 @@ from accord.interfaces.hooks.troubles import Trouble
 IF_USED = "--if-used"
 PROBE_EVENT = "AccordProbe"  # What `accord doctor` sends. The hook answers with the same word.
 PATIENCE_SECONDS = 6
+MAX_PAYLOAD_MIB = 32
 _GRACE_SECONDS = 2
 
 
@@ -108,9 +109,14 @@ class Hook:
 
 
 def read_payload() -> Json:
+    content = sys.stdin.buffer.read(MAX_PAYLOAD_MIB * 2**20 + 1)
+    if len(content) > MAX_PAYLOAD_MIB * 2**20:
+        raise AccordError(
+            Code.RESOURCE_LIMIT, f"The hook's input was over {MAX_PAYLOAD_MIB} MiB.", "It was passed over."
+        )
     try:
-        payload = json.loads(sys.stdin.buffer.read())
-    except ValueError:
+        payload = json.loads(content)
+    except (ValueError, RecursionError):
         payload = None
     if not isinstance(payload, dict):
         raise AccordError(Code.INVALID_INPUT, "The hook's input was not a JSON object.", "Run `accord setup` again.")

@@ -79,4 +79,17 @@ DROP TABLE workspaces;
 ALTER TABLE workspaces_by_machine RENAME TO workspaces;
 CREATE INDEX workspaces_by_name ON workspaces (name);
 
+-- So that what has finished costs nothing to those who look for what has not.
+CREATE INDEX unfinished_intents_in_order ON intents (seq) WHERE status NOT IN ('COMMITTED', 'DISCARDED');
+CREATE INDEX intents_by_status ON intents (status, seq);
+CREATE INDEX current_changesets ON changesets (agent_id, created_at)
+    WHERE status IN ('PROVISIONAL', 'VALIDATED', 'ACCEPTED');
+CREATE INDEX queued_changesets ON changesets (worktree) WHERE queued;
+CREATE INDEX tasks_by_project ON tasks (project_id, id);
+CREATE INDEX tasks_by_workspace ON tasks (workspace_name);
+CREATE INDEX unfinished_tasks ON tasks (project_id, id) WHERE status NOT IN ('done', 'cancelled');
 CREATE INDEX unread_messages ON messages (recipient, seq) WHERE read_at IS NULL;
+CREATE INDEX letters_of_return ON messages (to_agent_id, seq) WHERE kind = 'returned';
+CREATE INDEX queue_entries_by_target ON queue_entries (target, id);
+CREATE INDEX findings_by_gravity ON findings (status, severity, origin, id);
+CREATE INDEX context_by_key ON context_entries (project_id, key, id);
