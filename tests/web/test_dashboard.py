@@ -274,6 +274,52 @@ def test_a_review_is_sent_back_then_approved_and_lands_with_its_provenance(shop,
     expect(cells).to_have_text(["1", "1", "0", "2", "1", "0"])
 
 
+def test_the_queue_shows_a_batch_and_its_check_as_it_runs(shop, visit, tmp_path):
+    def until(name):
+        return f"until [ -e {tmp_path}/{name} ]; do sleep 0.05; done"
+
+    verdict = "if [ -e bad.txt ]; then echo bad.txt is wrong; exit 1; fi"
+    shop.set_check(f"seq 60; {until('more')}; echo later; {until('end')}; {verdict}")
+    shop.branch("good", {"good.txt": "1"})
+    shop.branch("bad", {"bad.txt": "2"})
+    shop.branch("spare", {"spare.txt": "3"})
+    tab = visit()
+    try:
+        tab.go("Queue")
+        tab.button("Pause").click()
+        expect(tab.main).to_contain_text("The queue is paused")
+        assert shop.accord("queue", "add", "good", "bad", "spare").status == 0
+        tab.section("Waiting").get_by_role("link", name="Work of spare").click()
+        tab.button("Take out of the queue").click()
+        expect(tab.button("Queue again")).to_be_visible()
+        tab.go("Queue")
+        tab.button("Resume").click()
+        expect(tab.section("Batches").get_by_role("link")).to_have_text(["good", "bad"])
+
+        log = tab.section("Running checks").get_by_role("group", name="Output of test")
+        expect(log).to_contain_text("59\n60")
+        assert log.evaluate("log => log.scrollTop") > 0
+        log.evaluate("log => { log.scrollTop = 5 }")
+        with tab.page.expect_response(lambda reply: "view/queue" in reply.url and "later" in reply.text()):
+            (tmp_path / "more").touch()
+        tab.press("t")  # Draws the page again.
+        assert log.evaluate("log => log.scrollTop") == 5
+        log.evaluate("log => { log.scrollTop = log.scrollHeight }")
+        expect(log).to_contain_text("later")
+    finally:
+        (tmp_path / "more").touch()
+        (tmp_path / "end").touch()
+
+    finished = tab.section("Landed and returned")
+    expect(finished.get_by_role("link", name="Landed Work of good")).to_be_visible()
+    finished.get_by_role("link", name="Returned Work of bad").click()
+    expect(tab.section("Checks").get_by_role("group", name="Output of test")).to_contain_text("bad.txt is wrong")
+    shop.set_check("true")
+    tab.button("Queue again").click()
+    expect(finished.get_by_role("link", name="Landed Work of bad")).to_be_visible()
+    assert shop.files_on("main") & {"good.txt", "bad.txt", "spare.txt"} == {"good.txt", "bad.txt"}
+
+
 def test_the_session_its_decisions_and_its_timeline(shop, visit):
     shop.set_check("true")
     agent = "--agent-command=echo done > file-$ACCORD_TASK_ID.txt"

@@ -7,7 +7,7 @@ from accord.board.decisions import Decision, list_decisions
 from accord.board.discussions import Thread, list_discussions
 from accord.board.projects import Project, ProjectId, load_project
 from accord.board.submissions import Review
-from accord.board.tasks import UNFINISHED, Task, TaskId, TaskStatus
+from accord.board.tasks import READY, Task, TaskId, TaskStatus
 from accord.board.upkeep import current_board
 from accord.context import Context
 from accord.operations import operation
@@ -24,6 +24,12 @@ MAX_DECISIONS = 100
 MAX_DISCUSSIONS = 20
 
 _CARDS = "SELECT id, title, status, priority, role, claimed_by, depends_on, unmet, iteration FROM tasks"
+# A query for each, so that an index gives the order and a long backlog is never sorted.
+_MOST_TELLING_FIRST = (
+    *(f"status = '{each}'" for each in ("in_review", "landing", "in_progress", "claimed")),
+    READY,
+    "status = 'open' AND unmet > 0",
+)
 
 
 class Card(Struct):
@@ -70,9 +76,12 @@ def view_board(context: Context, project_id: ProjectId = None) -> BoardView:
     store = current_board(context)
     project = load_project(store, project_id)
     counts = dict(store.rows("SELECT status, count(*) FROM tasks WHERE project_id = ? GROUP BY status", project.id))
-    unfinished = f"WHERE project_id = ? AND {UNFINISHED} ORDER BY status = 'open', unmet > 0, priority, id LIMIT ?"
+    cards: list[Card] = []
+    for group in _MOST_TELLING_FIRST:
+        unfinished = f"WHERE project_id = ? AND {group} ORDER BY priority, id LIMIT ?"
+        cards += _cards(store, unfinished, project.id, MAX_UNFINISHED - len(cards))
     finished = "WHERE project_id = ? AND status IN ('done', 'cancelled') ORDER BY updated_at DESC, id DESC LIMIT ?"
-    cards = _cards(store, unfinished, project.id, MAX_UNFINISHED) + _cards(store, finished, project.id, MAX_FINISHED)
+    cards += _cards(store, finished, project.id, MAX_FINISHED)
     return BoardView(project, counts, cards)
 
 

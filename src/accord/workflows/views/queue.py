@@ -82,7 +82,7 @@ def view_queue(context: Context) -> QueueView:
         total_waiting=store.value("SELECT count(*) FROM queue_entries WHERE state = 'queued'"),
         waiting=[describe_change(context, each) for each in waiting],
         batches=sorted(batches, key=lambda each: -each.id)[:MAX_BATCHES],
-        finished=[describe_change(context, each) for each in finished],
+        finished=[describe_change(context, each) for each in sorted(finished, key=_ended_at, reverse=True)],
     )
 
 
@@ -106,6 +106,10 @@ def view_change(context: Context, entry_id: Annotated[int, Meta(ge=0, le=MAX_ID)
         history = read_events(store, None, entry.changeset_id, MAX_HISTORY)
         return ChangeView(change, files, entry.notes, entry.rejection, evidence, history)
     raise AccordError(Code.NOT_FOUND, f"The queue has no entry {entry_id}.", "`accord queue` shows them.")
+
+
+def _ended_at(entry: Entry) -> str:
+    return entry.finished_at or ""
 
 
 def _batches(context: Context, target: str) -> list[Batch]:
