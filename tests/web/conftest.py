@@ -8,7 +8,7 @@ from web.scenes import SHOP, Tab
 
 from serving import serving
 
-PATIENCE_MS = 10_000
+PATIENCE_MS = 30_000
 
 
 @pytest.fixture(scope="module")

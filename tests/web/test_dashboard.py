@@ -24,7 +24,7 @@ def test_signing_in_by_a_link_or_a_pasted_token_and_out_again(repo, visit, tmp_p
     with serving(repo, "serve", "--open", BROWSER=str(opener)) as server:
         tab = visit(signed_in=False, server=server)
         page, token_field = tab.page, tab.page.get_by_label("Token")
-        tab.expect_errors("401|ERR_")
+        tab.expect_errors("40[13]|ERR_")
         wait_until((tmp_path / "address").exists)
         address = (tmp_path / "address").read_text().strip()
         page.goto("about:blank")
@@ -41,6 +41,10 @@ def test_signing_in_by_a_link_or_a_pasted_token_and_out_again(repo, visit, tmp_p
         token_field.fill("not a tökén")
         tab.press("Enter")
         expect(page.get_by_role("alert")).to_contain_text("That is not a token")
+
+        token_field.fill(server.as_agent("ada").token)
+        tab.press("Enter")
+        expect(page.get_by_role("alert")).to_contain_text("operator")
 
         made = server.post("token/create", operator=True).data
         token_field.fill(f" {made['token']} ")
@@ -230,12 +234,13 @@ def test_a_review_is_sent_back_then_approved_and_lands_with_its_provenance(shop,
     shop.set_check("echo 12 tests passed")
     shop.accord("project", "create", "Payments", "--require-review")
     worktree = start_task(shop, "ada", "Add refunds")
-    hand_in(worktree, {"README.md": "A shop with refunds.\n"}, "Describe refunds")
+    hand_in(worktree, {"README.md": "A shop with refunds.\n", 'a b/"é".txt': "++ b/x\n"}, "Describe refunds")
     tab = visit()
     tab.go("Reviews")
     tab.section("Waiting").get_by_role("link", name="Add refunds").click()
     expect(tab.section("Changes").locator(".removed .line-text")).to_have_text("A shop.")
-    expect(tab.section("Changes").locator(".added .line-text")).to_have_text("A shop with refunds.")
+    expect(tab.section("Changes").locator(".added .line-text")).to_have_text(["A shop with refunds.", "++ b/x"])
+    expect(tab.section("Changes").locator(".path")).to_have_text(["README.md", 'a b/"é".txt'])
     tab.tab_to(tab.section("Checks").locator("summary"))
     tab.press("Enter")
     expect(tab.page.get_by_text("12 tests passed")).to_be_visible()

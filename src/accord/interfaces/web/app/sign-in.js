@@ -26,7 +26,7 @@ async function signInWith(token) {
   try {
     await request("view/overview", { headers: authorization(token) });
   } catch (error) {
-    if (error.code === "UNAUTHORIZED" || error.code === "UNREACHABLE") throw error; // The page reports any other.
+    if (["UNAUTHORIZED", "FORBIDDEN", "UNREACHABLE"].includes(error.code)) throw error; // The page reports any other.
   }
   signIn(token);
 }

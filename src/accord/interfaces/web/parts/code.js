@@ -29,7 +29,11 @@ export function codeLine({ kind, numbers, sign }, content) {
 }
 
 export function codeBlock(label, lines) {
-  return h("div.code", { tabindex: 0, role: "group", "aria-label": label }, h("div.lines", {}, lines));
+  return h(
+    "div.code",
+    { tabindex: 0, role: "group", "aria-label": label, style: { "--lines": lines.length } },
+    h("div.lines", {}, lines),
+  );
 }
 
 export function output(label, text) {

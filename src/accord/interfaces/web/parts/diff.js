@@ -27,6 +27,7 @@ export function readDiff(text) {
     else file.lines.push({ before: before++, after: after++, text: line.slice(1) });
   }
   for (const each of files) {
+    each.path = unescaped(each.path);
     for (const kind of ["added", "removed"]) each[kind] = each.lines.filter((line) => line.kind === kind).length;
   }
   return files;
@@ -36,6 +37,14 @@ export function readDiff(text) {
 function readHeader(file, line) {
   file.path = line.match(/^(?:\+\+\+ "?b\/|--- "?a\/|rename to "?)(.*?)"?\t?$/)?.[1] ?? file.path;
   if (WORTH_SHOWING.test(line)) file.lines.push({ kind: "hunk", text: line });
+}
+
+/** Git writes a quote in a name behind a backslash, and a byte that is not ASCII in octal. */
+function unescaped(name) {
+  return name.replace(/(?:\\[0-7]{3})+|\\(["\\])/g, (octals, character) => {
+    if (character) return character;
+    return new TextDecoder().decode(Uint8Array.from(octals.match(/\d+/g), (each) => parseInt(each, 8)));
+  });
 }
 
 export function tally({ added, removed }) {
