@@ -82,3 +82,19 @@ def test_what_leads_to_a_database_password_does_not_reach_a_check(monkeypatch):
 def test_a_complaint_of_gits_shows_no_password():
     complaint = Output(128, b"", b"fatal: unable to access 'https://me:p@ss@host/a.git/'\n").complaint
     assert complaint == "fatal: unable to access 'https://me:[hidden]@host/a.git/'"
+
+
+def test_no_secret_of_a_check_or_a_commit_hook_is_shown_or_stored(world, monkeypatch):
+    monkeypatch.setenv("NPM_TOKEN", "swordfish")
+    world.commit({"accord.toml": '[gate]\npass_env = ["NPM_TOKEN"]\n[workspace]\ncopy = [".env"]\n'})
+    tattle = "echo npm=$NPM_TOKEN; cat docs/.env; test ! -e mine"
+    world.write({"docs/.env": "API_KEY=opensesame\n", ".git/hooks/pre-commit": f"#!/bin/sh\n{tattle}\n"})
+    world.set_check(tattle, name="tattle")
+    mine = world.workspace("mine")
+    mine.commit({"mine": "1"})
+    assert mine.accord("land").data["rejected"][0]["check"]["stdout"] == "npm=[hidden]\nAPI_KEY=[hidden]\n"
+    (world.path / ".git/hooks/pre-commit").chmod(0o755)
+    mine.write({"more": "1"})
+    assert "API_KEY=[hidden]" in mine.accord("task", "finish", "Done", "--agent=ada").error["message"]
+    stored = b"".join(file.read_bytes() for file in world.path.glob(".git/accord/accord.db*"))
+    assert (b"[hidden]" in stored, b"swordfish" in stored, b"opensesame" in stored) == (True, False, False)
