@@ -128,23 +128,6 @@ def _visible(store: Store, findings: Iterable[Finding]) -> list[Finding]:
     return [finding for finding in findings if finding.evidence.get(PRIVATE_TO, store.machine) == store.machine]
 
 
-def worst_with_status(store: Store, statuses: Collection[FindingStatus]) -> Iterator[Finding]:
-    """In the order of `worst_first`, reading no further than the caller does."""
-    query = "SELECT * FROM findings WHERE status = ? AND severity = ? AND origin = ? AND id > ? ORDER BY id LIMIT 200"
-    origins = sorted(Origin, key=lambda origin: origin is not Origin.CODE)
-    for is_open, severity, origin, status in product((True, False), Severity, origins, statuses):
-        after = ""
-        while (status in _UNSETTLED) == is_open and (
-            page := store.all(Finding, query, status, severity, origin, after)
-        ):
-            yield from _visible(store, page)
-            after = page[-1].id
-
-
-def _visible(store: Store, findings: Iterable[Finding]) -> list[Finding]:
-    return [finding for finding in findings if finding.evidence.get(PRIVATE_TO, store.machine) == store.machine]
-
-
 def open_findings(store: Store) -> list[Finding]:
     return findings_with_status(store, *_UNSETTLED)
 

@@ -10,7 +10,6 @@ from pathlib import Path
 
 LOOK_EVERY_SECONDS = 30  # For an agent that only reads, while a neighbour with no hooks edits.
 _LEASE_SLACK = 0.01  # The share of a lease that may pass before mere reading renews it.
-_TEAM_LAG_SECONDS = 1
 _OCCUPIED_SECONDS = 1800
 _KEPT_SECONDS = 14 * 86_400
 
@@ -33,7 +32,7 @@ class Seat:
         self.needs_briefing: bool = known.get("needs_briefing", False)
         self.told: list[str] = known.get("told", [])
         self.agents: list[str] = known.get("agents", [])
-        self.store: str = known.get("store", "")
+        self.store: str = known.get("store", "")  # Its file. A team's store has none.
         self.served_at: float = known.get("served_at", 0)
         self.looked_at: float = known.get("looked_at", 0)
         self.stalled_at: float = known.get("stalled_at", 0)
@@ -54,10 +53,8 @@ class Seat:
 
     def has_nothing_due(self) -> bool:
         """A shortcut only: if it says no, or cannot tell, the full hook decides what is due."""
-        if self.needs_briefing or self.is_due_for_a_look or not self.agents:
+        if self.needs_briefing or self.is_due_for_a_look or not self.agents or not self.store:
             return False
-        if not self.store:  # A team's takes a tenth of a second to reach.
-            return 0 <= time.time() - self.served_at < _TEAM_LAG_SECONDS
         too_short = (time.time() - self.served_at) / _LEASE_SLACK
         try:
             with closing(sqlite3.connect(f"{Path(self.store).as_uri()}?mode=rw", timeout=0, uri=True)) as store:

@@ -93,3 +93,4 @@ CREATE INDEX letters_of_return ON messages (to_agent_id, seq) WHERE kind = 'retu
 CREATE INDEX queue_entries_by_target ON queue_entries (target, id);
 CREATE INDEX findings_by_gravity ON findings (status, severity, origin, id);
 CREATE INDEX context_by_key ON context_entries (project_id, key, id);
+CREATE INDEX evidence_by_tree ON evidence (fingerprint);
