@@ -86,11 +86,12 @@ class Soak:
         raise StoppedError
 
     def kill_workers(self, chance):
-        """The queue's detached workers, known by this world's folder and command line."""
+        """This world's detached workers, and not the shell that starts one."""
         while (left := self.deadline - time.monotonic()) > 0:
             time.sleep(min(left, chance.uniform(1, 5) * self.usual_seconds.get("land", 1)))
             for process in psutil.process_iter(["cwd", "cmdline"]):
-                if process.info["cwd"] == str(self.world.path) and "--unattended" in (process.info["cmdline"] or ()):
+                command = process.info["cmdline"] or []
+                if process.info["cwd"] == str(self.world.path) and "--unattended" in command and "-c" not in command:
                     with suppress(psutil.NoSuchProcess):
                         process.kill()
                         self.count(self.tally, "kills")

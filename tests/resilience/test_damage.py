@@ -9,6 +9,7 @@ from resilience import scenes
 from resilience.world import BILLING, IS_THOROUGH, assert_names_its_cause
 
 from accord.cache import Cache
+from accord.workspaces import standing
 
 from support import Repo
 
@@ -135,6 +136,17 @@ def test_a_worktree_that_goes_missing_hides_no_collision_and_its_commits_land(wo
     assert world.workspace("next").git("status", "--porcelain") == ""
     assert all(each.exists() for each in before)
     assert "mine" in world.files_on("main")
+
+
+def test_a_workspace_that_is_removed_while_it_is_listed_is_left_out(world, monkeypatch):
+    mine, real = world.workspace("mine"), standing.uncommitted_work
+
+    def too_late(*arguments):
+        world.git("worktree", "remove", mine.path)
+        return real(*arguments)
+
+    monkeypatch.setattr(standing, "uncommitted_work", too_late)
+    assert world.workspaces() == {}
 
 
 def test_a_task_whose_workspace_was_deleted_says_so_and_gets_another(world):

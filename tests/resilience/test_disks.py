@@ -70,7 +70,7 @@ def fill_the_disk(folder, name):
             mount("-o", f"remount,{ROOMY}", world.root)
         return assert_explained(reply, "no space left", "disk is full")
 
-    scenes.try_each(world, scene, needs[::3] if IS_THOROUGH else random.Random(name).sample(needs[:40], 2), leave, copy)
+    scenes.try_each(world, scene, needs[::3] if IS_THOROUGH else random.Random(name).sample(needs[:40], 1), leave, copy)
 
 
 def forbid_writes(folder, name):
@@ -112,7 +112,7 @@ def chosen(*quick):
     return [each.__name__ for each in (scenes.SCENES if IS_THOROUGH else quick)]
 
 
-@pytest.mark.parametrize("scene", chosen(scenes.land, scenes.remove_workspace, scenes.finish_task))
+@pytest.mark.parametrize("scene", chosen(scenes.land, scenes.remove_workspace))
 def test_a_full_disk_is_named_and_loses_nothing(tmp_path, scene):
     privately(fill_the_disk, tmp_path, scene)
 

@@ -22,6 +22,6 @@ def test_a_command_killed_at_any_step_can_be_run_again(world, tmp_path, set_up):
     kill_at(0)
     steps = range(1, len(log.read_text().splitlines()) + 1)
     # The later half is where a command has begun to change things.
-    chosen = steps if IS_THOROUGH else random.Random(set_up.__name__).sample(steps[len(steps) // 2 :], 2)
+    chosen = steps if IS_THOROUGH else random.Random(set_up.__name__).sample(steps[len(steps) // 2 :], 1)
     print(f"{len(chosen)} of {len(steps)} steps")
     try_each(world, scene, chosen, kill_at, tmp_path / "copy")

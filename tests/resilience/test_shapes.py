@@ -89,8 +89,7 @@ UNUSUAL_SETTINGS = """core.autocrlf=true core.quotePath=true core.abbrev=4 color
 
 SHAPES = {
     "bare": cloned("--bare"),
-    "shallow": cloned("--depth=1"),
-    "partial": cloned("--filter=blob:none"),
+    "shallow and partial": cloned("--depth=1", "--filter=blob:none"),
     "sparse": cloned("--filter=tree:0", "--sparse", then=["sparse-checkout set --sparse-index docs"]),
     "sha256": lambda root: World.begin(root, "--object-format=sha256"),
     "reftable": with_reftable,

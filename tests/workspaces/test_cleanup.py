@@ -1,9 +1,12 @@
 import shutil
 import subprocess
+from contextlib import closing
 
 import pytest
 
 from accord.context import Context
+from accord.git.objects import Objects
+from accord.git.process import Git
 from accord.interfaces.cli.presenters import present
 from accord.workspaces import cleanup
 from accord.workspaces.cleanup import clean_up
@@ -69,6 +72,12 @@ def test_anything_else_stays_with_its_reason(project, landed, script, reason):
 def test_one_with_a_process_in_it_stays(project, landed):
     with subprocess.Popen(["cat"], cwd=landed.path / "src", stdin=subprocess.PIPE) as process:
         assert f"in use by cat (pid {process.pid})" in clean(project).kept[0].reason
+
+
+def test_a_neighbours_look_at_it_does_not_keep_it(project, landed):
+    with closing(Objects(Git(landed.path))) as objects:
+        objects.tree_of("HEAD")
+        assert [each.name for each in clean(project).removed] == ["a"]
 
 
 def test_one_that_is_held_or_new_or_a_users_own_stays(project, landed):

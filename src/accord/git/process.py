@@ -5,7 +5,7 @@ import re
 import signal
 import subprocess
 import threading
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Callable, Container, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -193,6 +193,12 @@ class _Tail(threading.Thread):
 
 def _subcommand(arguments: tuple[str, ...]) -> str:
     return next(word for word in arguments if not word.startswith("-") and "=" not in word)
+
+
+def is_only_looking(pid: int, command: Sequence[str]) -> bool:
+    """Whether that process is a git of Accord's that changes nothing. One that writes has its own session."""
+    ours = [*_PROGRAM[1:], *_NO_HOOKS]
+    return list(command[1 : len(ours) + 1]) == ours and os.getsid(pid) != pid
 
 
 def is_disk_full(folder: Path) -> bool:

@@ -5,10 +5,11 @@ from typing import Literal
 from msgspec import Struct
 
 from accord.context import Context
+from accord.errors import AccordError
 from accord.git.checkouts import open_checkout
 from accord.git.worktrees import Worktree
 from accord.workspaces import archive, pool, ports, records, standing
-from accord.workspaces.places import visible_worktrees
+from accord.workspaces.places import is_internal, visible_worktrees
 from accord.workspaces.records import Slot
 from accord.workspaces.supplies import Supplies
 
@@ -46,15 +47,21 @@ def list_workspaces(context: Context) -> Listing:
     linked = [each for each in visible_worktrees(repository) if not each.is_main]
     unregistered = ours.keys() - {each.path for each in linked}
     linked += [Worktree(path, None, None, None, None, is_main=False, is_locked=False) for path in unregistered]
-    listed = [_describe(context, each, ours.get(each.path)) for each in linked]
+    listed = [found for each in linked if (found := _describe(context, each, ours.get(each.path)))]
     removed = [
         Restorable(each.id, each.tenancy.name, each.removed_at, each.work) for each in archive.all_archives(repository)
     ]
     return Listing(sorted(listed, key=lambda each: (not each.managed, each.name)), len(slots) - len(ours), removed)
 
 
-def _describe(context: Context, worktree: Worktree, slot: Slot | None) -> Listed:
-    state, work = _standing(context, worktree, slot)
+def _describe(context: Context, worktree: Worktree, slot: Slot | None) -> Listed | None:
+    """None if it was removed as we looked."""
+    try:
+        state, work = _standing(context, worktree, slot)
+    except (AccordError, OSError):
+        if is_internal(context.repository, worktree) or not open_checkout(context.repository, worktree.path):
+            return None
+        raise
     return Listed(
         name=(slot.name if slot else worktree.branch) or worktree.path.name,
         path=str(worktree.path),
