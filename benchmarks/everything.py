@@ -47,9 +47,8 @@ def play(name: str, cast: dict[World, Interface], record: Record, options: argpa
         print(f"{interface.name}, {name}:", *(f"{each:.0f} s" for each in spent.values()), file=sys.stderr)
 
 
-def measure(cache: Path, options: argparse.Namespace) -> tuple[Record, list[str]]:
-    """Also gives what an interface offers and no story timed."""
-    worlds, record, missed = [World(cache, name) for name in ("usual", *options.large)], Record(cpu=options.cpu), []
+def measure(cache: Path, options: argparse.Namespace) -> Record:
+    worlds, record = [World(cache, name) for name in ("usual", *options.large)], Record(cpu=options.cpu)
     for world in worlds:
         world.build_fleet(options.packages)
     shutil.rmtree(cache / "home", ignore_errors=True)
@@ -63,22 +62,22 @@ def measure(cache: Path, options: argparse.Namespace) -> tuple[Record, list[str]
                 play(name, cast, record, options)
             timed = {cell.label.partition(",")[0] for cell in record.samples if cell.interface == kind.name}
             offered = set(filter(cast[worlds[0]].offers, OPERATIONS))
-            missed += [f"{command} ({kind.name})" for command in sorted(offered - timed)]
-    return record, missed
+            if (missed := sorted(offered - timed)) and len(options.stories) == len(STORIES):
+                record.complaints.append(f"NOT TIMED through {kind.name}, for want of a story: {', '.join(missed)}")
+    return record
 
 
 def main() -> None:
     options = read_options()
     with tempfile.TemporaryDirectory() as scratch:
-        record, missed = measure((options.cache or Path(scratch)).resolve(), options)
+        record = measure((options.cache or Path(scratch)).resolve(), options)
     tables = Tables(record)
     print(f"## Each operation, with {SIZES['usual'].title}", tables.each_operation(), sep="\n\n")
     print(
         "\n## In sum", tables.summary(), "## Against plain Git and bare Python", tables.against_baselines(), sep="\n\n"
     )
     print("\n## Growth, worst first", tables.growth(), sep="\n\n")
-    if missed and len(options.stories) == len(STORIES):
-        sys.exit(f"\nNOT TIMED, for want of a story in stories.py: {', '.join(missed)}")
+    sys.exit("\n".join(record.complaints) or 0)
 
 
 if __name__ == "__main__":

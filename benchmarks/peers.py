@@ -74,7 +74,7 @@ def compare_plans(_options: argparse.Namespace) -> str:
     for program in crowded:
         heard = {each["name"]: [hear(program, each["plans"][::way]) for way in (1, -1)] for each in pairs}
         right = {each["name"] for each in pairs if all(is_within(each, told) for told in heard[each["name"]])}
-        mentioned = [each for each in clashing if all(t["conflicts"] or t["related_work"] for t in heard[each["name"]])]
+        mentioned = [each for each in clashing if all(map(says_anything, heard[each["name"]]))]
         counts = [sum(each["name"] in right for each in group) for group in (clashing, harmless)]
         rows.append([program.title(), counts[0], len(mentioned), counts[1], publishing[program]])
     heading = [f"Of {len(clashing)} clashes, rated as labelled", "Mentioned at all"]
@@ -108,6 +108,10 @@ class Planner:
 def hear(program: str, plans: list[dict[str, Any]]) -> dict[str, Any]:
     planner = Planner(program)
     return [planner.publish(**plan) for plan in plans][-1]
+
+
+def says_anything(told: dict[str, Any]) -> bool:
+    return bool(told["conflicts"] or told.get("related_work"))
 
 
 def is_within(case: dict[str, Any], told: dict[str, Any]) -> bool:

@@ -29,6 +29,7 @@ class Record:
         self.cpu = cpu
         self.samples: dict[Cell, list[float]] = defaultdict(list)
         self.baselines: dict[str, str] = {}  # For the labels that Git or Python can do the like of.
+        self.complaints: list[str] = []
 
 
 class Scene:
@@ -68,6 +69,10 @@ class Scene:
     def baseline(self, name: str, *labels: str) -> Any:
         self._record.baselines |= dict.fromkeys(labels, name)
         return self.timing(name)
+
+    def complain(self, text: str) -> None:
+        """The run goes on, and fails at its end."""
+        self._record.complaints.append(f"In the world `{self.world.name}`, {text}")
 
     def require(self, condition: object, what: str) -> None:
         """A call that was quick because it did not do its job must not count."""

@@ -58,20 +58,23 @@ def hooks(scene: Scene) -> None:
     if not scene.interface.offers("hook"):
         return
     busy = warm_fleet(scene)
-    with scene.timing("hook, start"):
-        hook(busy, "", "SessionStart")
+
+    def step(label: str, tool: str, event: str = "PostToolUse") -> None:
+        with scene.timing(f"hook, {label}"):
+            hook(busy, tool, event)
+        for trouble in scene.repo.glob(".git/accord/troubles/*"):
+            scene.complain(f"the hook ({label}) gave up: {trouble.read_text()}")
+            trouble.unlink()
+
+    step("start", "", "SessionStart")
     started = time.monotonic()
     scan(scene, "hook, edit", "hook, edit after a lull")
     time.sleep(max(0, started + LULL_SECONDS - time.monotonic()))
-    for label in ("hook, edit after a lull", "hook, edit"):
+    for label in ("edit after a lull", "edit"):
         edit(busy)
-        with scene.timing(label):
-            hook(busy, "Write")
-    with scene.timing("hook, read"):
-        hook(busy, "Read")
-    with scene.timing("hook, stop"):
-        hook(busy, "", "Stop")
-    scene.require(not list(scene.repo.glob(".git/accord/troubles/*")), "the hook finishes in time")
+        step(label, "Write")
+    step("read", "Read")
+    step("stop", "", "Stop")
 
 
 @story
