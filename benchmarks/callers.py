@@ -42,9 +42,9 @@ def call_in_process(repo: Path, command: str, **arguments: object) -> Any:
 
 
 @contextmanager
-def running(command: Sequence[str], cwd: Path) -> Iterator[subprocess.Popen]:
+def running(command: Sequence[str], cwd: Path, stderr: int = subprocess.DEVNULL) -> Iterator[subprocess.Popen]:
     pipe = subprocess.PIPE
-    with subprocess.Popen(command, cwd=cwd, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, text=True) as process:
+    with subprocess.Popen(command, cwd=cwd, stdin=pipe, stdout=pipe, stderr=stderr, text=True) as process:
         try:
             yield process
         finally:

@@ -129,8 +129,8 @@ def compare_worktrees(options: argparse.Namespace) -> str:
             right[name, case["label"]] += judge(repo, case)
             took[name].append(time.perf_counter() - started)
     repo = Path.home() / "fleet/main"
-    git(Path.home(), "clone", "--quiet", str(options.fleet), str(repo))
-    init_repository(repo)
+    identity = ("--config=user.name=Benchmark", "--config=user.email=benchmark@example.com")
+    git(Path.home(), "clone", "--quiet", *identity, str(options.fleet), str(repo))
     worktrees = add_fleet(repo, 8)
     for worktree in worktrees:
         commit_all(worktree)

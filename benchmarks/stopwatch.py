@@ -7,7 +7,7 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
-from subprocess import Popen
+from subprocess import STDOUT, Popen
 from typing import Any, NamedTuple
 
 import psutil
@@ -62,7 +62,7 @@ class Scene:
     @contextmanager
     def starting(self, command: str, *flags: str) -> Iterator[Popen]:
         """Times a command that goes on running, up to the end of the block."""
-        with self.timing(command), running([*ACCORD, command, *flags], self.repo) as process:
+        with self.timing(command), running([*ACCORD, command, *flags], self.repo, STDOUT) as process:
             yield process
             process.kill()
 

@@ -211,6 +211,42 @@ def changesets(scene: Scene) -> None:
 
 
 @story
+def dashboard(scene: Scene) -> None:
+    if not scene.interface.offers("view fleet"):
+        return
+    ada, project, busy = {"agent_id": "ada"}, {"project_id": PROJECT}, warm_fleet(scene)
+    task = {"task_id": scene.prepare("task add", **project, title=f"Show item{scene.number}")["created_tasks"][0]["id"]}
+    scene.prepare("task claim", **task, **ada)
+    change = scene.prepare("changeset publish", **ada, summary="Show it", git_ref=new_branch(scene, "shown"))
+    offered = scene.prepare("review submit", **task, **ada, content="Done", changeset_id=change["id"])
+    submission = {"submission_id": offered["id"]}
+    for view in ("view overview", "view fleet", "view findings", "view queue", "view reviews"):
+        scene.time(view)
+    scene.time("view board", **project)
+    scene.time("view decisions", **project)
+    scene.time("view task", **task)
+    scene.time("view review", **submission)
+    scene.time("view diff", **submission)
+    scene.time("view agent", name=busy.name)
+    scene.time("view finding", conflict_id=scene.prepare("conflicts list")[0]["id"])
+    scene.time("view change", entry_id=1)
+    scene.time("visit", call={"introduced_as": "ada"})
+    scene.prepare("review post", **submission, agent_id="bob", verdict="request_changes", comments="Not needed")
+    scene.prepare("task cancel", **task, **ada)
+
+
+@story
+def stores(scene: Scene) -> None:
+    scene.time("store")
+    if scene.interface.offers("store copy"):
+        scene.time("store leave")
+        copy = scene.world.folder / "copy.db"
+        copy.unlink(missing_ok=True)
+        scene.require(scene.time("store copy", stores=["local", str(copy)])["valid"], "the copy is whole")
+        copy.unlink()
+
+
+@story
 def workspaces(scene: Scene) -> None:
     scene.world.fill_pools()
     name = f"spare-{scene.number}"
@@ -269,6 +305,9 @@ def starting(scene: Scene) -> None:
         wait_for(watcher, "open finding")
     with scene.starting("serve", "--port=0") as server:
         wait_for(server, "http://")
+    with scene.starting("worker") as worker:
+        wait_for(worker, "Taking checks")
+    scene.time("completion", shell="zsh", typed=["task", "claim", "1"])
 
 
 @story
