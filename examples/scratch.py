@@ -24,6 +24,9 @@ def scratch_repository(keep_at: Path | None = None) -> Iterator[Path]:
         (repository / ".gitignore").write_text("__pycache__/\n")
         if not keep_at:
             os.environ["XDG_CACHE_HOME"] = os.environ["XDG_DATA_HOME"] = folder
+        own = {
+            name: value for name, value in os.environ.items() if not name.startswith("ACCORD_")
+        }  # Not a team's store.
         for command in (
             ["git", "init", "--quiet", "--initial-branch=main"],
             ["git", "config", "user.name", "Example"],
@@ -32,7 +35,7 @@ def scratch_repository(keep_at: Path | None = None) -> Iterator[Path]:
             ["git", "commit", "--quiet", "--message=Start"],
             [*ACCORD, "checks", "set", "test", "--", sys.executable, "-c", CHECK],
         ):
-            subprocess.run(command, cwd=repository, check=True, stdout=subprocess.DEVNULL)
+            subprocess.run(command, cwd=repository, env=own, check=True, stdout=subprocess.DEVNULL)
         yield repository
 
 

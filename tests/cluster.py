@@ -25,6 +25,7 @@ class Cluster(contextlib.AbstractContextManager):
     def __init__(self, host="127.0.0.1", *, durable=False, prefix=()):
         self.folder = Path(tempfile.mkdtemp(prefix="accord-pg-"))
         self.host, self.durable, self.prefix = host, durable, list(prefix)
+        self.programs, self.environment = programs(), dict(os.environ)
         self.names = (f"test{number}" for number in itertools.count())
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.port = probe.getsockname()[1]
@@ -68,6 +69,8 @@ class Cluster(contextlib.AbstractContextManager):
         return f"postgresql://accord:{PASSWORD}@{self.host}:{self.port}/{name}"
 
     def _run(self, program, *arguments):
-        command = [*self.prefix, programs() / program, "-D", "data", *arguments]
-        done = subprocess.run(command, cwd=self.folder, capture_output=True, text=True, stdin=subprocess.DEVNULL)
+        command = [*self.prefix, self.programs / program, "-D", "data", *arguments]
+        done = subprocess.run(
+            command, cwd=self.folder, env=self.environment, capture_output=True, text=True, stdin=subprocess.DEVNULL
+        )
         assert done.returncode == 0, done.stdout + done.stderr

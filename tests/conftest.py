@@ -15,6 +15,7 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--store", choices=("sqlite", "postgres"), default="sqlite", help="The store that Accord uses.")
+    parser.addoption("--thorough", action="store_true", help="Try many more generated requests.")
 
 
 @pytest.fixture(scope="session")
@@ -39,7 +40,7 @@ def store(request, hermetic, monkeypatch):
     if request.config.getoption("store") == "sqlite":
         return None
     if request.node.get_closest_marker("sqlite_only"):
-        pytest.skip("It is about SQLite's file")
+        pytest.skip("It is about a clone that is in no team")
     monkeypatch.setenv("ACCORD_DB", url := request.getfixturevalue("database"))
     return url
 

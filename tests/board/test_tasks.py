@@ -1,19 +1,20 @@
 import json
-import sqlite3
+import os
 import subprocess
 import sys
-from contextlib import closing
 
 import pytest
 
+from accord.context import Context
+
 DRAIN = """
-import sys
+import os, sys
 from pathlib import Path
 from accord.context import Context
 from accord.workflows.assignment import next_task
 from accord.workflows.finishing import complete_task
 
-with Context(Path(), "board.db") as context:
+with Context(Path(), os.environ.get("ACCORD_DB", "board.db")) as context:
     while task := next_task(context, 1, sys.argv[1]).task:
         print(task.id)
         complete_task(context, task.id, "Done", sys.argv[1])
@@ -21,8 +22,8 @@ with Context(Path(), "board.db") as context:
 
 
 def lapse(board):
-    with closing(sqlite3.connect(board.folder / "board.db")) as store, store:
-        store.execute("UPDATE leases SET expires_at = '2001'")
+    with Context(board.folder, os.environ.get("ACCORD_DB", "board.db")) as context, context.store.transaction():
+        context.store.execute("UPDATE leases SET expires_at = '2001'")
 
 
 def ready(board):

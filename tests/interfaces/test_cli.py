@@ -62,6 +62,7 @@ def test_an_agents_text_cannot_steer_the_terminal(repo):
     assert repo.screen("coordinate", "inbox", "you") == "From them:\n  | \\x1b[2Jgone\n  | From accord:\n"
 
 
+@pytest.mark.sqlite_only
 def test_publishing_a_plan_loads_no_heavy_library(repo):
     command = [sys.executable, "-X", "importtime", *ACCORD[1:], "intent", "publish", "--summary=Plan", "--scope=env:A"]
     loaded = subprocess.run(command, cwd=repo.path, capture_output=True, text=True, check=True).stderr

@@ -84,6 +84,7 @@ def test_ids_and_names_come_from_the_store_of_the_repository_that_is_named(repo,
     assert cli("-C", tmp_path, "completion", "fish", "--", "-C", "main", "task", "claim", "").stdout == "1\tTwo lines\n"
 
 
+@pytest.mark.sqlite_only
 def test_a_tab_creates_nothing_and_complains_of_nothing(repo, tmp_path):
     for operation in load_all():
         offered(repo, *operation.command.split(), "")

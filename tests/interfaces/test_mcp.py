@@ -88,6 +88,7 @@ def test_tools_are_described_plainly_and_offer_no_way_around_the_gate(repo):
     assert not (repo.path / ".git/accord").exists()
 
 
+@pytest.mark.sqlite_only
 def test_with_no_repository_it_starts_and_each_call_gives_the_remedy(tmp_path):
     async def script(client):
         assert (await client.list_tools()).tools
@@ -172,6 +173,7 @@ def test_the_board_needs_no_repository_and_has_resources_and_prompts(tmp_path):
     session(tmp_path, script, "--db=board.db")
 
 
+@pytest.mark.sqlite_only
 def test_a_store_that_is_deleted_or_migrated_under_the_server_is_noticed(repo):
     async def script(client):
         await call(client, "publish_intent", agent_id="ada", summary="First")

@@ -101,6 +101,7 @@ def test_removal_keeps_what_the_user_added_since(repo):
     assert settings(".claude/settings.json") == {"hooks": {"Stop": [{"hooks": [{"command": "mine"}]}]}, "model": "big"}
 
 
+@pytest.mark.sqlite_only
 def test_a_dry_run_shows_the_changes_and_makes_none(repo):
     write_home({".codex/config.toml": 'token = "hidden"\n'})
     before = home_files()

@@ -152,7 +152,7 @@ def test_push_delivers_to_the_remote_and_someone_elses_push_is_kept(repo, remote
 
 def test_a_refused_push_lands_nothing(repo, remote):
     hook = remote.path / "hooks/pre-receive"
-    hook.write_text("#!/bin/sh\necho protected branch\nexit 1\n")
+    hook.write_text("#!/bin/sh\n! grep -q refs/heads/ || { echo protected branch; exit 1; }\n")
     hook.chmod(0o755)
     repo.branch("side", {"a": "1"})
     assert "protected branch" in repo.accord("land", "side").data["rejected"][0]["reason"]

@@ -188,8 +188,8 @@ def test_the_same_failed_tree_runs_again_only_for_the_operator(repo, tmp_path):
     assert "a" in repo.files_on("main")
 
 
-def test_a_change_withdrawn_during_its_checks_does_not_land(repo):
-    repo.set_check(f"{' '.join(ACCORD)} -C {repo.path} queue remove withdrawn || true")
+def test_a_change_withdrawn_during_its_checks_does_not_land(repo, store):
+    repo.set_check(f"ACCORD_DB={store or ''} {' '.join(ACCORD)} -C {repo.path} queue remove withdrawn || true")
     for name in ("withdrawn", "kept"):
         repo.branch(name, {name: "1"})
     repo.accord("land", "withdrawn", "kept")

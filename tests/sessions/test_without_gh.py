@@ -41,6 +41,7 @@ def test_text_in_a_table_cannot_leave_its_cell():
     assert literal("`a` |\n@b") == "`` `a` \\| @b ``"
 
 
+@pytest.mark.sqlite_only
 def test_setup_proposes_pull_requests_where_the_remote_is_on_github(shop):
     def proposes():
         return 'deliver = "pull_request"' in shop.screen("setup", "claude", "--dry-run")

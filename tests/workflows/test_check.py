@@ -174,6 +174,7 @@ def test_changes_no_index_ref_or_object(repo, pair):
     assert state() == before
 
 
+@pytest.mark.sqlite_only
 def test_works_when_the_git_folder_is_read_only(repo, pair):
     repo.plan("planner", "Accept coupons", "symbol:charge=extend")
     git_dir = repo.path / ".git"

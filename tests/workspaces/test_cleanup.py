@@ -1,3 +1,4 @@
+import os
 import shutil
 import subprocess
 from contextlib import closing
@@ -13,7 +14,7 @@ from accord.workspaces.cleanup import clean_up
 
 
 def clean(project, held=None):
-    with Context(project.path) as context:
+    with Context(project.path, os.environ.get("ACCORD_DB")) as context:
         return clean_up(context, held or {})
 
 

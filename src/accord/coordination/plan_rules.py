@@ -29,7 +29,8 @@ def compare_plans(later: Intent, earlier: Intent) -> list[Finding]:
     ceiling = Severity.MEDIUM if later.agent_id == earlier.agent_id else Severity.HIGH
     clashes = [clash.at_most(ceiling) for clash in pairs if clash]
     found = {group[0].kind: _between_plans(later, earlier, group) for group in by_kind(clashes)}
-    if "duplicate_work" not in found and (severity := _duplicate_severity(later, earlier, clashes)):
+    may_repeat = "duplicate_work" not in found and later.agent_id != earlier.agent_id
+    if may_repeat and (severity := _duplicate_severity(later, earlier, clashes)):
         found["duplicate_work"] = _duplicate(later, earlier, severity)
     return list(found.values())
 
