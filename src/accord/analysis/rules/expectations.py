@@ -105,7 +105,7 @@ def _argument_slots(use: Use[Call], function: Symbol, through: Functions) -> dic
             if parameter.passing is Passing.REST and use.file.language.overloads:
                 expected = Type("|", (expected, Type("[]", (expected,))))  # Java also takes them as one array.
             label = f"`{parameter.name}`" if parameter.name else f"parameter {index + 1}"
-            found[index,] = Slot(argument.value, expected, label, parameter.written, function)
+            found[argument.keyword or index,] = Slot(argument.value, expected, label, parameter.written, function)
     return found
 
 
