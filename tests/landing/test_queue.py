@@ -48,7 +48,7 @@ def test_two_bad_changes_in_32_cost_few_runs(repo, script, budget, bad):
 def test_the_search_finds_the_first_bad_prefix_whatever_it_suspects(case):
     count, culprit, suspect = case
     tried = []
-    assert first_bad(0, count, lambda length: tried.append(length) or length >= culprit, suspect) == culprit
+    assert first_bad(count, lambda length: tried.append(length) or length >= culprit, suspect) == culprit
     assert len(tried) <= (2 if suspect == culprit else count.bit_length() + 2)
 
 

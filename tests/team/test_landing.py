@@ -5,10 +5,6 @@ import signal
 import subprocess
 
 import psutil
-from hypothesis import given
-from hypothesis import strategies as st
-
-from accord.landing.foresight import plan_round
 
 from support import ACCORD, Repo, branches, count_runs, wait_until
 
@@ -128,31 +124,11 @@ def test_the_job_of_a_killed_worker_is_run_again(team, ada):
     assert "work.txt" in team.remote.files_on("main")
 
 
-class Line(tuple):
-    """Changes by number, of which the negative are bad. `runs` counts the tests of each prefix."""
-
-    runs: dict
-
-    def bounds(self, presumed_good=0):
-        known = [length for length in range(presumed_good + 1, len(self) + 1) if self[:length] in self.runs]
-        good = max((length for length in known if min(self[:length]) > 0), default=presumed_good)
-        return good, next((length for length in known if length > good), None)
-
-    def suspect(self, good, bad):
-        return None
-
-    def is_sure(self, bad):
-        return self.runs[self[:bad]] >= 2
-
-
-@given(st.lists(st.booleans(), min_size=1, max_size=40), st.integers(2, 9), st.floats(0.01, 0.9))
-def test_testing_ahead_always_reaches_the_first_verdict(badness, slots, rate):
-    Line.runs = {}
-    line, rounds = Line(-number if is_bad else number for number, is_bad in enumerate(badness, 1)), 0
-    while probes := plan_round(line, lambda old, place: Line(old[: place - 1] + old[place:]), slots, rate):
-        assert len(probes) <= slots
-        assert (rounds := rounds + 1) <= len(line) + 1
-        for probed, length in probes:
-            Line.runs[probed[:length]] = Line.runs.get(probed[:length], 0) + 1
-    good = badness.index(True) if any(badness) else len(line)
-    assert line.bounds() == (good, good + 1 if any(badness) else None)
+def test_of_two_that_fail_only_together_the_later_comes_back_however_many_workers_there_are(team, ada):
+    ada.set_check("! { test -e first.txt && test -e later.txt && echo failed: first.txt; }")
+    names = ["first", "other", "later", "last"]
+    with running(team.machine("w1"), "worker", "--slots=3"):
+        wait_until(lambda: len(ada.sql("SELECT * FROM workers")) == 3)
+        for name in names:
+            ada.branch(name, {f"{name}.txt": name})
+        assert branches(ada.accord("land", *names).data["rejected"]) == ["later"]

@@ -5,6 +5,7 @@ A step starts from stored facts and ends in them, so it can be killed anywhere a
 
 from collections.abc import Sequence
 from contextlib import closing
+from functools import partial
 
 from accord.checks.definitions import applicable, named_checks
 from accord.checks.dispatch import Dispatcher
@@ -23,8 +24,8 @@ from accord.landing import entries, returns
 from accord.landing.bench import Bench
 from accord.landing.delivery import Cargo, Destination
 from accord.landing.entries import Entry, Rejection, State
-from accord.landing.foresight import plan_round
 from accord.landing.publishing import fetch_commits
+from accord.landing.sifting import sift
 from accord.landing.stack import Layer, Stack
 from accord.landing.trial import Trial, Verdict
 from accord.store.events import append_event
@@ -89,14 +90,14 @@ class _Batch:
         for entry, rejection in stack.rejected:
             self._return([entry], rejection)
         self._announce(stack)
-        verdict = self._judge(stack) if stack.is_verified else Verdict(len(stack.layers))
+        if stack.is_verified and self._land_sifted(stack):
+            return None
+        verdict = self._trial(stack).judge() if stack.is_verified else Verdict(len(stack.layers))
         has_landed = self._deliver(stack, verdict.good)
         if verdict.failure and verdict.below_fails_too and not verdict.good:
             self._revive_target([layer.entry for layer in stack.layers], verdict.failure)
         elif verdict.failure and not verdict.below_fails_too and has_landed:
-            culprit = stack.layers[verdict.good]
-            self._return([culprit.entry], returns.failed_check(self._bench, self._target, culprit, verdict.failure))
-            returns.rebase_for_owner(self._bench, culprit)
+            self._blame(stack.layers[verdict.good], verdict.failure)
         return None
 
     def _stack(self, waiting: Sequence[Entry]) -> Stack:
@@ -111,21 +112,24 @@ class _Batch:
             with store.transaction():
                 append_event(store, "queue.batch", ACCORD, self._target.branch, changesets=changesets, tip=stack.tip)
 
-    def _judge(self, stack: Stack) -> Verdict:
-        trial, is_scouted = self._trial(stack), False
-        while self._dispatcher and (slots := self._dispatcher.capacity()) > 1:
-            is_scouted, rate = True, entries.failure_rate(self._context.store, self._target.branch, len(trial))
-            probes = plan_round(trial, self._without, slots, rate)
-            runs = {(run.tree, run.check.name): run for line, length in probes for run in line.runs_for(length)}
-            if not runs:
-                break
-            self._verifier.run_all(runs.values())
-        return trial.judge(is_scouted=is_scouted)
+    def _land_sifted(self, stack: Stack) -> bool:
+        """False if there are no workers to share the search, or it takes a trial to tell."""
+        slots = self._dispatcher.capacity() if self._dispatcher else 0
+        if slots < 2 or len(stack.layers) < 2:
+            return False
+        stacker = partial(Stack, self._bench, self._target, has_checks=True)
+        sifted = sift(stack, stacker, self._verifier, self._checks, slots)
+        if not sifted or not self._trial(sifted.good).passes():
+            return False
+        refs.pin(self._context.repository.git, {"tested": sifted.good.tip})
+        if self._deliver(sifted.good, len(sifted.good.layers)):
+            for culprit, failure in sifted.culprits:
+                self._blame(culprit._replace(below=sifted.good.tip), failure)
+        return True
 
-    def _without(self, trial: Trial, culprit: int) -> Trial:
-        rest = [layer.entry for place, layer in enumerate(trial.layers, 1) if place != culprit]
-        layers = Stack(self._bench, self._target, rest, has_checks=True).layers if rest else []
-        return Trial(self._verifier, layers, self._checks)
+    def _blame(self, culprit: Layer, failure: Evidence) -> None:
+        self._return([culprit.entry], returns.failed_check(self._bench, self._target, culprit, failure))
+        returns.rebase_for_owner(self._bench, culprit)
 
     def _trial(self, stack: Stack) -> Trial:
         return Trial(self._verifier, stack.layers, self._checks)

@@ -7,11 +7,12 @@ _TROUBLE = re.compile(r"(?i)fail|error|panic|exception|assert|broken|\bbad\b|not
 _PATH = re.compile(r"[\w@+./-]+")
 
 
-def first_bad(good: int, bad: int, fails: Callable[[int], bool], suspect: int | None = None) -> int:
-    """The length of a prefix that fails while the one before it does not, given one of each.
+def first_bad(count: int, fails: Callable[[int], bool], suspect: int | None = None) -> int:
+    """The length of a prefix that fails while the one before it does not, given that all `count` fail.
 
     The suspect is tried first. Only prefixes are tried, so of two changes that fail together the later is blamed.
     """
+    good, bad = 0, count
     guesses = [suspect, suspect - 1] if suspect else []
     while bad - good > 1:
         guesses = [guess for guess in guesses if good < guess < bad]

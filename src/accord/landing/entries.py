@@ -12,7 +12,6 @@ from accord.store.database import Store
 from accord.store.events import append_event
 
 DEFAULT_PRIORITY = 2
-_RECENT_ENTRIES = 32
 
 _NOT_THE_AUTHORS_FAULT = (
     Code.TARGET_BUSY,
@@ -85,13 +84,6 @@ def targets_with_work(store: Store) -> list[str]:
            UNION SELECT target FROM deliveries EXCEPT SELECT target FROM local_targets WHERE machine != ?""",
         store.machine,
     )
-
-
-def failure_rate(store: Store, target: str, waiting: int) -> float:
-    """A guess at the share of changes that fail their checks: one of those that wait, tempered by the last few."""
-    recent = recently_finished(store, target, _RECENT_ENTRIES)
-    failed = sum(bool(entry.rejection and entry.rejection.code is Code.CHECK_FAILED) for entry in recent)
-    return (failed + 1) / (len(recent) + (min(waiting, _RECENT_ENTRIES // 4) if failed else waiting) + 2)
 
 
 def load_entries(store: Store, ids: Iterable[int]) -> list[Entry]:

@@ -1,6 +1,7 @@
 """Stack the queued changes on the target, in order, with no checkout."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -27,7 +28,6 @@ class Layer(NamedTuple):
     fork: Fork
     below: str
     commit: str
-    tree: str
     paths: list[str]
     footprint: Footprint
     mended: Sequence[str]
@@ -53,7 +53,7 @@ class Stack:
         batch = list(
             takewhile(lambda each: bool(each.unverified_reason) == bool(ordered[0].unverified_reason), ordered)
         )
-        self.is_verified = has_checks and not batch[0].unverified_reason
+        self.is_verified = has_checks and not any(each.unverified_reason for each in batch)
         changesets = [load_changeset(bench.context.store, entry.changeset_id) for entry in batch]
         self._forks = Forks(bench.context, target.commit, [each.git_ref for each in changesets])
         for done, (entry, changeset) in enumerate(zip(batch, changesets, strict=True), 1):
@@ -65,6 +65,10 @@ class Stack:
     @property
     def tip(self) -> str:
         return self.layers[-1].commit if self.layers else self._target.commit
+
+    @cached_property
+    def tree(self) -> str:
+        return self._bench.objects.tree_of(self.tip)
 
     def _in_order(self, entries: Sequence[Entry]) -> Iterator[Entry]:
         """Each after those that it must follow."""
@@ -116,7 +120,7 @@ class Stack:
         if FILE_NAME in paths:
             bench.context.settings_at(combination.tree, changeset.branch)  # Broken settings would stop every command.
         commit = self._commit(changeset, fork, combination) if paths else below
-        return Layer(entry, changeset, fork, below, commit, combination.final_tree, paths, footprint, combination.notes)
+        return Layer(entry, changeset, fork, below, commit, paths, footprint, combination.notes)
 
     def _commit(self, changeset: Changeset, fork: Fork, combination: Combination) -> str:
         trailers = trailers_of(changeset, verified=self.is_verified)

@@ -82,7 +82,7 @@ def detach(context: Context, log_name: str, *command: str) -> None:
             stdout=log,
             stderr=log,
             start_new_session=True,
-            check=True,
+            check=False,
         )
 
 

@@ -10,11 +10,11 @@ from pathlib import Path
 import msgspec
 
 from accord.errors import AccordError, Code
+from accord.git.process import is_disk_full
 from accord.store.connection import Result
 
 _BUSY_SECONDS = 30
 _POLL_SECONDS = 0.1
-_LEAST_ROOM_BYTES = 2**16
 
 sqlite3.register_converter("JSON", msgspec.json.decode)
 sqlite3.register_converter("BOOLEAN", lambda value: value != b"0")
@@ -171,8 +171,7 @@ def _state_of_disk(file: Path | None) -> str | None:
         return None
     if not os.access(file.parent, os.W_OK):
         return "its folder is read-only"
-    disk = os.statvfs(file.parent)
-    return "its disk is full" if disk.f_blocks and disk.f_bavail * disk.f_frsize < _LEAST_ROOM_BYTES else None
+    return "its disk is full" if is_disk_full(file.parent) else None
 
 
 def _read_into(destination: sqlite3.Connection, file: Path) -> None:

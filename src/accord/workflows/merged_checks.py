@@ -57,7 +57,7 @@ class MergedChecks:
         return [self._finding(partner, culprit, failure)] if failure else []
 
     def _first_to_fail(self, sides: Sequence[Side], *along_with: Side) -> Side:
-        return sides[first_bad(0, len(sides), lambda length: bool(self._failure([*sides[:length], *along_with]))) - 1]
+        return sides[first_bad(len(sides), lambda length: bool(self._failure([*sides[:length], *along_with]))) - 1]
 
     def _mergeable(self, sides: Sequence[Side]) -> list[Side]:
         kept: list[Side] = []
