@@ -146,6 +146,6 @@ def test_a_changed_signature_is_given_before_and_after(scene):
 
 def test_a_named_argument_is_judged_by_its_name_where_both_sides_add_to_one_call(scene):
     text = "def edit(\n    a: int,\n    b: int,\n    c: int,\n): ...\n\n\nedit(\n    a=1,\n    b=2,\n    c=n,\n)"
-    ours = {"a.py": ("    a: int,\n", "    a: int,\n    name: str,\n", "a=1,\n", "a=1,\n    name='x',\n")}
-    theirs = {"a.py": ("    c: int,\n", "    c: int,\n    size: Size,\n", "c=n,\n", "c=n,\n    size=big,\n")}
+    ours = {"a.py": ("    a: int,\n", "    a: int,\n    name: Name,\n", "a=1,\n", "a=1,\n    name=n,\n")}
+    theirs = {"a.py": ("    b: int,\n", "    b: int,\n    size: Size,\n", "b=2,\n", "b=2,\n    size=n,\n")}
     assert scene({"a.py": text}, ours, theirs).compare().collisions == []
