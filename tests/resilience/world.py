@@ -8,7 +8,7 @@ import psutil
 
 from support import Repo, wait_until
 
-# How many places each fault is tried at. RESILIENCE=all tries every one, which takes many minutes.
+# How many places each fault is tried at. RESILIENCE=all tries many more, which takes most of an hour.
 IS_THOROUGH = os.environ.get("RESILIENCE") == "all"
 
 BILLING = "def charge(amount):\n    return amount\n"
