@@ -28,7 +28,7 @@ def read_options() -> argparse.Namespace:
     parser.add_argument("--through", nargs="+", choices=names, default=names, help="the hooks go with cli")
     parser.add_argument("--large", nargs="*", choices=large, default=["files", "worktrees", "store"])
     parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--patience", type=float, default=5, help="seconds after which a story gets no more rounds")
+    parser.add_argument("--patience", type=float, default=2, help="seconds after which a story gets no more rounds")
     parser.add_argument("--cpu", action="store_true", help="count CPU time, which suits a busy machine")
     parser.add_argument("--packages", nargs="+", default=LARGE_PACKAGES, help="what the repository is made of")
     return parser.parse_args()

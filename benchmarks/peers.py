@@ -120,7 +120,6 @@ def is_within(case: dict[str, Any], told: dict[str, Any]) -> bool:
 
 
 def compare_worktrees(options: argparse.Namespace) -> str:
-    """Clash compares commits alone, so on the fleet every edit is committed."""
     right, took, merges = Counter(), defaultdict(list), cases("merges")
     for case in merges:
         repo = with_both_sides(options.repos, case)
@@ -128,6 +127,15 @@ def compare_worktrees(options: argparse.Namespace) -> str:
             started = time.perf_counter()
             right[name, case["label"]] += judge(repo, case)
             took[name].append(time.perf_counter() - started)
+    total = Counter(case["label"] for case in merges)
+    labels = {"textual": "textual conflicts, found", "broken": "silent breaks, found", "clean": "clean, no alarm"}
+    rows = [[name, *(right[name, label] for label in labels), duration(statistics.median(took[name]))] for name in took]
+    heading = [f"Of {total[label]} {words}" for label, words in labels.items()]
+    return markdown_table(["", *heading, "Median, first run"], rows)
+
+
+def compare_on_fleet(options: argparse.Namespace) -> str:
+    """Clash compares commits alone, so every edit is committed. Each run follows a new commit."""
     repo = Path.home() / "fleet/main"
     identity = ("--config=user.name=Benchmark", "--config=user.email=benchmark@example.com")
     git(Path.home(), "clone", "--quiet", *identity, str(options.fleet), str(repo))
@@ -137,14 +145,7 @@ def compare_worktrees(options: argparse.Namespace) -> str:
     commands = {"Accord": ("accord", "--json", "check"), "Clash": ("clash", "status", "--json")}
     actions = {name: lambda command=command: answer(repo, *command) for name, command in commands.items()}
     on_fleet = medians(actions, before=lambda: (edit(worktrees[-1]), commit_all(worktrees[-1])))
-    total = Counter(case["label"] for case in merges)
-    labels = {"textual": "textual conflicts, found", "broken": "silent breaks, found", "clean": "clean, no alarm"}
-    rows = [
-        [name, *(right[name, label] for label in labels), duration(statistics.median(took[name])), on_fleet[name]]
-        for name in commands
-    ]
-    heading = [f"Of {total[label]} {words}" for label, words in labels.items()]
-    return markdown_table(["", *heading, "Median, first run", "8 worktrees, warm"], rows)
+    return markdown_table(["", "8 worktrees"], on_fleet.items())
 
 
 def mirror(repos: Path, case: dict[str, Any]) -> Path:
@@ -256,6 +257,7 @@ def count_tokens(text: str, tokenizer: Path) -> str:
 COMPARISONS = {
     "plans": (compare_plans, ["foremerge"]),
     "worktrees": (compare_worktrees, ["clash"]),
+    "fleet": (compare_on_fleet, ["clash"]),
     "merging": (compare_merge_drivers, ["mergiraf", "weave-driver"]),
     "servers": (compare_servers, ["beads-mcp"]),
 }

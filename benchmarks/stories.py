@@ -238,8 +238,8 @@ def dashboard(scene: Scene) -> None:
 @story
 def stores(scene: Scene) -> None:
     scene.time("store")
-    if scene.interface.offers("store copy"):
-        scene.time("store leave")
+    scene.time("store leave")
+    if scene.interface.offers("store copy") and scene.world.name not in ("files", "worktrees"):
         copy = scene.world.folder / "copy.db"
         copy.unlink(missing_ok=True)
         scene.require(scene.time("store copy", stores=["local", str(copy)])["valid"], "the copy is whole")

@@ -53,7 +53,7 @@ class Tables:
                     self._at(label, interface),
                     (self._at(label, interface, each) for each in self._worlds[1:]),
                 )
-                cells = [times(each / usual) for each in larger]
+                cells = [times(each / usual) if each else "" for each in larger]
                 rows.append((growth, [name_of(label), interface, duration(usual), *cells]))
         heading = ["Operation", "Through", "Usual", *(SIZES[name].title for name in self._worlds[1:])]
         return markdown_table(heading, [row for _, row in sorted(rows, reverse=True)])
