@@ -159,7 +159,9 @@ def move(
         grant_lease(store, task.tag, str(holder), asked or DEFAULT_LEASE_SECONDS)
     else:
         store.execute("DELETE FROM leases WHERE id = ?", task.tag)
-    values |= {"status": status, "lease_id": task.tag if status.is_leased else None, "updated_at": store.now()}
+    values["updated_at"] = store.now()
+    if status is not task.status:  # Most of the table's indexes hold these two.
+        values |= {"status": status, "lease_id": task.tag if status.is_leased else None}
     assignments = ", ".join(f"{column} = ?" for column in values)
     condition = "id = ? AND status = ? AND coalesce(claimed_by, '') = ?"
     before = (task.id, task.status, task.claimed_by or "")

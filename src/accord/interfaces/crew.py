@@ -1,7 +1,7 @@
 """Run a server's calls in threads: quick ones in turn, and slow ones side by side.
 
-Threads that take turns at the interpreter and the store's lock are slower than one alone. So one works through the
-line, and another steps in only when a call has kept it waiting.
+Threads that contend for the interpreter at each SQL statement are several times slower than one alone. So one thread
+works through the line while the event loop stands aside, and others join only once a call proves slow.
 """
 
 import asyncio
@@ -18,9 +18,8 @@ from accord.errors import AccordError, Code
 T = TypeVar("T")
 
 MAX_CALLS_AT_ONCE = 256
-_PATIENCE_SECONDS = 0.01
+_PATIENCE_SECONDS = 0.004
 _IDLE_SECONDS = 10
-_KEPT_THREADS = 2
 
 
 class Stopped(BaseException):
@@ -30,20 +29,21 @@ class Stopped(BaseException):
 class Crew:
     def __init__(self) -> None:
         self._line: deque[tuple[Callable[[Kept], Any], asyncio.Future[Any]]] = deque()
-        self._turn = threading.Condition()
+        self._is_due = False
+        self._finished = 0
+        self._lock = threading.Lock()
         self._threads: set[threading.Thread] = set()
-        self._idle = 0
-        self._leader: threading.Thread | None = None
-        self._leading_since = 0.0
-        self._has_deputy = False
+        self._sleepers: list[threading.Event] = []  # The last to fall asleep is woken first, so spare ones time out.
+        self._drained = threading.Event()
         self.stopping = threading.Event()
 
     def run(self, work: Callable[[Kept], T]) -> "asyncio.Future[T]":
-        future: asyncio.Future[T] = asyncio.get_running_loop().create_future()
-        with self._turn:
-            self._line.append((work, future))
-            if len(self._line) == 1:
-                self._call_for_help()
+        loop = asyncio.get_running_loop()
+        future: asyncio.Future[T] = loop.create_future()
+        self._line.append((work, future))
+        if not self._is_due:
+            self._is_due = True
+            loop.call_soon(self._stand_aside)
         return future
 
     def keep_going(self, _activity: str = "") -> None:
@@ -54,28 +54,41 @@ class Crew:
         """Calls end at their next report of progress."""
         self.stopping.set()
         deadline = time.monotonic() + seconds
-        with self._turn:
-            self._turn.notify_all()
+        with self._lock:
             threads = list(self._threads)
+            while self._sleepers:
+                self._sleepers.pop().set()
         for thread in threads:
             thread.join(max(0, deadline - time.monotonic()))
 
-    def _call_for_help(self) -> None:
-        if self._has_deputy and self._leader:
-            return
-        if self._idle:
-            self._turn.notify()
-        elif len(self._threads) < MAX_CALLS_AT_ONCE:
-            self._threads.add(thread := threading.Thread(target=self._serve, daemon=True))
-            self._idle += 1
-            thread.start()
+    def _stand_aside(self) -> None:
+        """Hold the loop for as long as calls keep finishing. None can join the line meanwhile, so that ends."""
+        self._drained.clear()
+        if self._line:
+            self._wake_one()
+            finished = self._finished
+            while not self._drained.wait(_PATIENCE_SECONDS) and finished != self._finished:
+                finished = self._finished
+        self._is_due = False
+        self._relieve()
+
+    def _relieve(self) -> None:
+        if self._line and not self._is_due:
+            self._wake_one()
+            asyncio.get_running_loop().call_later(_PATIENCE_SECONDS, self._relieve)
+
+    def _wake_one(self) -> None:
+        with self._lock:
+            if self._sleepers:
+                self._sleepers.pop().set()
+            elif len(self._threads) < MAX_CALLS_AT_ONCE:
+                self._threads.add(thread := threading.Thread(target=self._serve, daemon=True))
+                thread.start()
 
     def _serve(self) -> None:
         with closing(Kept()) as kept:
-            is_new = True
-            while call := self._next_call(is_new):
-                (work, future), is_new = call, False
-                result = None
+            while call := self._next_call():
+                (work, future), result = call, None
                 error: Exception | None = None
                 try:
                     result = work(kept)
@@ -85,33 +98,25 @@ class Crew:
                     error = failure
                 with suppress(RuntimeError):  # The loop has closed.
                     future.get_loop().call_soon_threadsafe(_settle, future, result, error)
+                self._finished += 1
 
-    def _next_call(self, is_new: bool) -> tuple[Callable[[Kept], Any], "asyncio.Future[Any]"] | None:
-        me, idle_since = threading.current_thread(), time.monotonic()
-        with self._turn:
-            self._idle += not is_new
-            if self._leader is me:
-                self._leader = None
-            while not self._line or (self._leader and time.monotonic() < self._leading_since + _PATIENCE_SECONDS):
-                is_spare = len(self._threads) > _KEPT_THREADS and time.monotonic() > idle_since + _IDLE_SECONDS
-                if not self._line and (is_spare or self.stopping.is_set()):
-                    self._idle -= 1
-                    self._threads.remove(me)
+    def _next_call(self) -> tuple[Callable[[Kept], Any], "asyncio.Future[Any]"] | None:
+        while True:
+            with self._lock:
+                if self._line:
+                    return self._line.popleft()
+                self._drained.set()
+                if self.stopping.is_set():
+                    self._threads.remove(threading.current_thread())
                     return None
-                self._wait()
-            self._idle -= 1
-            self._leader, self._leading_since = me, time.monotonic()
-            call = self._line.popleft()
-            if self._line:
-                self._call_for_help()
-            return call
-
-    def _wait(self) -> None:
-        """One thread stands by to step in. The others sleep."""
-        is_deputy = bool(self._line) and not self._has_deputy
-        self._has_deputy |= is_deputy
-        self._turn.wait(_PATIENCE_SECONDS if is_deputy else _IDLE_SECONDS)
-        self._has_deputy &= not is_deputy
+                self._sleepers.append(alarm := threading.Event())
+            if not alarm.wait(_IDLE_SECONDS):
+                with self._lock:
+                    if alarm in self._sleepers:
+                        self._sleepers.remove(alarm)
+                        if self._sleepers:  # The last one stays, with its connection.
+                            self._threads.remove(threading.current_thread())
+                            return None
 
 
 def _settle(future: "asyncio.Future[Any]", result: object, error: Exception | None) -> None:

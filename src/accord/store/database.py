@@ -18,6 +18,7 @@ T = TypeVar("T")
 
 # A folder is on one machine. In a shared store these hold MACHINE:/PATH, which is how any other machine sees it.
 FOLDER_COLUMNS = frozenset({"worktree", "path", "repository", "workspace"})
+_PLAIN = frozenset({str, int, bool, float, type(None)})
 _WAIT_SECONDS = 30
 _RETRY_SECONDS = 300
 
@@ -105,7 +106,8 @@ class Store:
         row = msgspec.structs.asdict(record) | more
         sql = f"INSERT INTO {table} ({', '.join(row)}) VALUES ({marks(row)})"
         if replace_by:
-            sql += f" ON CONFLICT ({replace_by}) DO UPDATE SET {', '.join(f'{name} = excluded.{name}' for name in row)}"
+            assignments = ", ".join(f"{name} = excluded.{name}" for name in row if name != replace_by)
+            sql += f" ON CONFLICT ({replace_by}) DO UPDATE SET {assignments}"
         self.execute(sql, *self._with_folders(row, self.folder).values())
 
     def update(self, table: str, identifier: str | int, **values: object) -> None:
@@ -154,8 +156,12 @@ class Store:
         return number
 
     def _run(self, sql: str, parameters: tuple[object, ...]) -> Result:
-        values = [self.folder(str(value)) if isinstance(value, Path) else to_column(value) for value in parameters]
-        return self.connection.run(sql, values)
+        return self.connection.run(
+            sql, [value if type(value) in _PLAIN else self._given(value) for value in parameters]
+        )
+
+    def _given(self, value: object) -> object:
+        return self.folder(str(value)) if isinstance(value, Path) else to_column(value)
 
     def _with_folders(self, row: dict[str, Any], translate: Callable[[str], str]) -> dict[str, Any]:
         for column in FOLDER_COLUMNS.intersection(row) if self.machine else ():

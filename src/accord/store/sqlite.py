@@ -42,6 +42,7 @@ class Sqlite:
             self.run("PRAGMA foreign_keys = ON")
             # Safe against a killed process. A power cut may undo the last writes, as it may Git's, but damages nothing.
             self.run("PRAGMA synchronous = NORMAL")
+            self.run("PRAGMA wal_autocheckpoint = 8000")  # In pages. Each checkpoint waits for the disk twice.
         except AccordError:
             self.close()
             raise

@@ -14,7 +14,7 @@ from pathlib import Path
 from accord import locks
 
 _PATIENCE_SECONDS = 0.2
-_POLL_SECONDS = 0.002
+_POLL_SECONDS = 0.0005
 
 
 class MarkDesk:
@@ -22,6 +22,7 @@ class MarkDesk:
         self._folder = state_dir / "watch"
         self._lock = self._folder / "lock"
         self._marks = self._folder / "marks.json"
+        self._written: dict[str, str] | None = None
         self.questions = self._folder / "questions"
 
     def ask(self) -> dict[str, str]:
@@ -40,9 +41,11 @@ class MarkDesk:
         return locks.try_hold(self._lock)
 
     def answer(self, questions: Iterable[Path], marks: Mapping[str, str]) -> None:
-        draft = self._marks.with_suffix(".draft")
-        draft.write_text(json.dumps(marks))
-        draft.replace(self._marks)
+        if marks != self._written or not self._marks.exists():
+            draft = self._marks.with_suffix(".draft")
+            draft.write_text(json.dumps(marks))
+            draft.replace(self._marks)
+            self._written = dict(marks)
         for question in questions:
             question.unlink(missing_ok=True)
 

@@ -3,19 +3,21 @@
 import os
 import threading
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-import watchfiles
+from watchfiles import Change
+from watchfiles._rust_notify import RustNotify  # Its documented back end.
 
 from accord.git.repository import Repository
 from accord.workflows.change_marks import MarkDesk
 
 _STEP_MS = 8
-_LONGEST_BATCH_MS = 8
+_QUICK_STEP_MS = 1
+_QUICK_SECONDS = 0.5
 _TICK_MS = 1000
 # The system drops events, and the library does not say so, only in a flood or while this process is held up.
-_FLOOD_PATHS = 1000
+_FLOOD_PATHS_A_MS = 125
 _STALL_SECONDS = 3
 
 _UNEVENTFUL = ("objects", "logs", "lfs", "accord")  # In the Git folder.
@@ -34,6 +36,9 @@ class Listener(threading.Thread):
         self._stirred = stirred
         self._closing = threading.Event()
         self._answers = False  # Of several listeners, one does.
+        self.stamp = os.urandom(8)  # New at each change.
+        self._asked_at = 0.0
+        self._step_ms = _STEP_MS
         self._marks: dict[str, str] = {}
         self._renew(map(str, worktrees))
 
@@ -42,7 +47,7 @@ class Listener(threading.Thread):
         self.join()
 
     def has_caught_up(self) -> bool:
-        """Whether `stirred` has been set for every change that was made before this call."""
+        """Whether it has heard of every change that was made before this call."""
         return self._answers and bool(self._desk.ask())
 
     def run(self) -> None:
@@ -52,18 +57,19 @@ class Listener(threading.Thread):
                 self._listen()
         except (OSError, RuntimeError) as error:
             self.failure = str(error)
-        self._stirred.set()
+        self._stir()
 
     def _listen(self) -> None:
         heard_at = None
         for batch in self._batches():
             paths = {Path(path) for _, path in batch}
-            if any(self._is_uprooted(Path(path)) for change, path in batch if change is watchfiles.Change.deleted):
+            if any(self._is_uprooted(Path(path)) for change, path in batch if change == Change.deleted):
                 return
+            is_flood = len(paths) > _FLOOD_PATHS_A_MS * self._step_ms
             # The first batch counts as a gap too: files may have changed while the watches were being placed.
-            if heard_at is None or time.monotonic() - heard_at > _STALL_SECONDS or len(paths) > _FLOOD_PATHS:
+            if heard_at is None or time.monotonic() - heard_at > _STALL_SECONDS or is_flood:
                 self._renew(list(self._marks))
-                self._stirred.set()
+                self._stir()
             else:
                 self._note_changes(paths)
             heard_at = time.monotonic()
@@ -73,21 +79,21 @@ class Listener(threading.Thread):
     def _answer(self, paths: Iterable[Path]) -> None:
         questions = [path for path in paths if path.parent == self._desk.questions and path.exists()]
         if questions:
+            self._asked_at = time.monotonic()
             self._desk.answer(questions, self._marks)
 
-    def _batches(self) -> Iterable[set[tuple[watchfiles.Change, str]]]:
+    def _batches(self) -> Iterator[set[tuple[int, str]]]:
+        """An empty one at each tick. The steps are short while questions keep coming, since each waits for two."""
         folders = {*self.worktrees, self._common_dir}
-        return watchfiles.watch(
-            *(folder for folder in folders if folders.isdisjoint(folder.parents)),
-            watch_filter=None,
-            step=_STEP_MS,
-            debounce=_LONGEST_BATCH_MS,
-            rust_timeout=_TICK_MS,
-            yield_on_timeout=True,
-            stop_event=self._closing,
-            force_polling=False,  # Polling would not keep a question behind the edits before it.
-            ignore_permission_denied=False,
-        )
+        roots = [str(folder) for folder in folders if folders.isdisjoint(folder.parents)]
+        # Polling would not keep a question behind the edits before it.
+        with RustNotify(
+            roots, False, force_polling=False, poll_delay_ms=0, recursive=True, ignore_permission_denied=False
+        ) as notify:
+            while not self._closing.is_set():
+                self._step_ms = _QUICK_STEP_MS if time.monotonic() < self._asked_at + _QUICK_SECONDS else _STEP_MS
+                batch = notify.watch(self._step_ms, self._step_ms, _TICK_MS, self._closing)
+                yield batch if isinstance(batch, set) else set()
 
     def _is_uprooted(self, deleted: Path) -> bool:
         """A folder that is made again under the same name is not watched."""
@@ -98,13 +104,17 @@ class Listener(threading.Thread):
             if not path.is_relative_to(self._common_dir):
                 # An event may be reported by way of a link from another worktree.
                 self._renew(filter(None, (self._owner(path.parent), self._owner(path.parent.resolve()))))
-                self._stirred.set()
+                self._stir()
                 continue
             top = next(iter(path.relative_to(self._common_dir).parts), "")
             if top in _SHAPING_EVERY_WORKTREE:
                 self._renew(list(self._marks))
             if top not in _UNEVENTFUL:
-                self._stirred.set()
+                self._stir()
+
+    def _stir(self) -> None:
+        self.stamp = os.urandom(8)
+        self._stirred.set()
 
     def _owner(self, folder: Path) -> str | None:
         return next((each for each in map(str, (folder, *folder.parents)) if each in self._marks), None)

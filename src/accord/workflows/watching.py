@@ -9,7 +9,6 @@ from typing import NamedTuple
 from accord.context import Context, Kept
 from accord.errors import AccordError
 from accord.landing.proposals import POLITE_SECONDS, notice_merges
-from accord.store.database import Store
 from accord.store.events import last_seq
 from accord.workflows.file_events import Listener
 from accord.workflows.status import Status, take_stock
@@ -18,7 +17,7 @@ from accord.workspaces.places import visible_worktrees
 _TICK_SECONDS = 0.5
 _SETTLE_SECONDS = 0.12  # For a burst of saves to end, and for the agent's own hook to do the work first.
 _POLL_SECONDS = 2.0
-_FRESH_SECONDS = 5
+_TELLING_EVENTS = ("agent.registered", "intent.", "work", "queue.", "check.set", "check.removed")
 _LISTEN_AGAIN_SECONDS = 30
 
 
@@ -29,34 +28,27 @@ class Sighting(NamedTuple):
     problem: str | None
 
 
-class _Latest(NamedTuple):
-    status: Status | None
-    last_event: int | None
-    began_at: float
-
-
 class Watcher:
     """While one runs, every other command is spared reading the worktrees in which nothing has changed."""
 
-    def __init__(self, context: Context, stop: threading.Event | None = None) -> None:
+    def __init__(self, context: Context, stop: threading.Event | None = None, *, is_shown: bool = True) -> None:
+        """If its sightings are not shown, it passes over the events that can neither open nor close a finding."""
+        self._is_shown = is_shown
         self._context = context
         self._stop = stop or threading.Event()
         self._stirred = threading.Event()
         self._listener: Listener | None = None
         self._listening_since = 0.0
-        self._latest: _Latest | None = None
+        self._listed_at: bytes | None = None
         self._kept = Kept()
 
     def sightings(self) -> Generator[Sighting, None, None]:
         """One at once, and one after each change to a file, a branch or the store."""
         try:
             while not self._stop.is_set():
-                self._latest = None
                 self._stirred.clear()
-                last_event, began_at = self._last_event(), time.monotonic()
-                sighting = self._look()
-                self._latest = _Latest(sighting.status, last_event, began_at)
-                yield sighting
+                last_event = self._last_event()
+                yield self._look()
                 self._wait_for_change(last_event)
                 self._stop.wait(_SETTLE_SECONDS)
         finally:
@@ -64,19 +56,18 @@ class Watcher:
                 self._listener.close()
             self._kept.close()
 
-    def current_status(self, store: Store) -> Status | None:
-        """The last sighting's, if no file has changed and nothing has happened since. Safe from any thread."""
-        latest, listener = self._latest, self._listener
-        if not (latest and listener and last_seq(store) == latest.last_event and listener.has_caught_up()):
-            return None
-        if time.monotonic() > latest.began_at + _FRESH_SECONDS:  # Leases run out with no event.
-            self._stirred.set()
-        return latest.status if not self._stirred.is_set() and self._latest is latest else None
+    def stamp(self) -> bytes | None:
+        """The same at two calls only if no file and no branch changed between them. Safe from any thread."""
+        listener = self._listener
+        # Until it has listed the worktrees again, there may be a new one that it does not hear.
+        return listener.stamp if listener and listener.has_caught_up() and listener.stamp == self._listed_at else None
 
     def _look(self) -> Sighting:
         try:
             with self._context.afresh() as context:
+                stamp = self._listener.stamp if self._listener else None
                 failure = self._listen_to([each.path for each in visible_worktrees(context.repository) if each.git_dir])
+                self._listed_at = stamp
                 notice_merges(context, POLITE_SECONDS)
                 seen = take_stock(context)
         except (AccordError, OSError) as error:  # Such as accord.toml, saved halfway through an edit.
@@ -101,10 +92,23 @@ class Watcher:
 
     def _wait_for_change(self, last_event: int | None) -> None:
         poll_at = time.monotonic() + _POLL_SECONDS
-        while not (self._stirred.wait(_TICK_SECONDS) or self._stop.is_set() or self._last_event() != last_event):
+        while not (self._stirred.wait(_TICK_SECONDS) or self._stop.is_set()):
+            before, last_event = last_event, self._last_event()
+            if before != last_event and (self._is_shown or self._bears_on_findings(before)):
+                return
             is_deaf = not (self._listener and self._listener.is_alive())
             if is_deaf and time.monotonic() > poll_at:
                 return
+
+    def _bears_on_findings(self, after: int | None) -> bool:
+        query = "SELECT DISTINCT kind FROM events WHERE seq > ?"
+        try:
+            with self._context.afresh(kept=self._kept) as context:
+                return after is None or any(
+                    kind.startswith(_TELLING_EVENTS) for kind in context.store.column(query, after)
+                )
+        except AccordError:
+            return True
 
     def _last_event(self) -> int | None:
         """The store's files change whenever it is opened, so they cannot say whether anything happened."""

@@ -1,7 +1,8 @@
 """Answer a call of an operation."""
 
-import asyncio
-from collections.abc import Awaitable, Callable, Hashable
+import time
+from collections.abc import Awaitable, Callable
+from functools import cache, partial
 from typing import Any, TypeVar
 
 from starlette.requests import Request
@@ -14,11 +15,15 @@ from accord.interfaces.catalog import load_all
 from accord.interfaces.crew import Crew
 from accord.interfaces.http import replies, requests
 from accord.interfaces.http.routes import WHEREABOUTS_HEADER, Route, route_of
-from accord.operations import REGISTRY
+from accord.interfaces.http.shared_reads import SharedReads
+from accord.operations import Operation
+from accord.store.events import last_seq
 from accord.workflows.guests import admit
 from accord.workflows.watching import Watcher
 
 T = TypeVar("T")
+
+_FRESH_SECONDS = 2  # Leases run out, and agents are seen, with no event.
 
 
 class Api:
@@ -26,7 +31,8 @@ class Api:
         self._home = home
         self._crew = crew
         self._watcher = watcher
-        self._reads = _SharedReads(crew)
+        self._last_status: tuple[object, float, bytes] = (None, 0, b"")
+        self._reads = SharedReads(crew)
         self.routes = {route.path: route for route in (route_of(each) for each in load_all() if not each.local)}
 
     async def answer(self, request: Request) -> Response:
@@ -40,80 +46,61 @@ class Api:
         token, place = requests.token_of(request), request.headers.get(WHEREABOUTS_HEADER)
         if route.method == "POST":
             body = await requests.body_of(request)
-            reply = self._crew.run(
-                lambda kept: self._call(kept, token, place, route, lambda: requests.json_object(body))
-            )
-        elif route.operation.command == "status" and not query and not place:
-            await self.caller(token)
-            reply = self._reads.get(path, self._status)
+            reply = self.run(token, lambda context: self._call(context, route, place, requests.json_object(body)))
         else:
-            reply = self._reads.get(
-                (token, place, path, query),
-                lambda kept: self._call(kept, token, place, route, lambda: requests.query_arguments(route, query)),
-            )
+            read = partial(self._read, route, place, query)
+            reply = self._reads.get((path, query, place and (token, place)), token, read)
         return replies.success(await reply)
 
-    def caller(self, token: str) -> Awaitable[Caller]:
-        return self._reads.get(token, self._as_bearer(token, lambda context: context.caller))
-
     def run(self, token: str, work: Callable[[Context], T]) -> Awaitable[T]:
-        return self._crew.run(self._as_bearer(token, work))
-
-    def _as_bearer(self, token: str, work: Callable[[Context], T]) -> Callable[[Kept], T]:
         """The token is looked up with each call, so that revoking it takes effect at once."""
 
-        def run(kept: Kept) -> T:
+        def as_bearer(kept: Kept) -> T:
             with self._home.afresh(kept=kept) as context:
                 context.caller = bearer_of(context.store, token)
                 return work(context)
 
-        return run
+        return self._crew.run(as_bearer)
 
-    def _call(
-        self, kept: Kept, token: str, place: str | None, route: Route, read_arguments: Callable[[], dict[str, Any]]
-    ) -> bytes:
-        def call(context: Context) -> bytes:
-            if place:
-                admit(context, requests.whereabouts_in(place))
-            operation, caller, given = route.operation, context.caller, read_arguments()
-            arguments = given if caller.is_operator else as_agent(operation, caller, given)
-            return replies.enveloped(operation.call(context, arguments))
+    def _read(self, route: Route, place: str | None, query: bytes, kept: Kept, tokens: set[str]) -> dict[str, Any]:
+        """Unless the operation takes an agent's name, all agents get the same answer."""
+        is_personal = place or "agent_id" in route.operation.shape.__struct_fields__
+        with self._home.afresh(kept=kept) as shared:
 
-        return self._as_bearer(token, call)(kept)
+            @cache
+            def answer_for(caller: Caller) -> bytes | AccordError:
+                try:
+                    with self._home.afresh(caller, kept=kept) as context:
+                        context.store = shared.store
+                        return self._call(context, route, place, requests.query_arguments(route, query))
+                except AccordError as error:
+                    return error
 
-    def _status(self, kept: Kept) -> bytes:
-        """It is the same for every caller, and the watcher most often has it ready."""
-        with self._home.afresh(kept=kept) as context:
-            known = self._watcher and self._watcher.current_status(context.store)
-            return replies.enveloped(known or REGISTRY["status"].call(context, {}))
+            answers: dict[str, Any] = {}
+            for token in tokens:
+                try:
+                    caller = bearer_of(shared.store, token)
+                except AccordError as error:
+                    answers[token] = error
+                else:
+                    answers[token] = answer_for(caller if is_personal else caller._replace(agent=None))
+            return answers
 
+    def _call(self, context: Context, route: Route, place: str | None, given: dict[str, Any]) -> bytes:
+        operation = route.operation
+        if place:
+            admit(context, requests.whereabouts_in(place))
+        elif operation.command == "status" and not given:
+            return self._status(context, operation)
+        arguments = given if context.caller.is_operator else as_agent(operation, context.caller, given)
+        return replies.enveloped(operation.call(context, arguments))
 
-class _SharedReads:
-    """Equal reads that wait at the same time get one answer, begun after the last was asked, so never stale."""
-
-    def __init__(self, crew: Crew) -> None:
-        self._crew = crew
-        self._waiting: dict[Hashable, list[asyncio.Future[Any]]] = {}
-
-    def get(self, key: Hashable, read: Callable[[Kept], T]) -> "asyncio.Future[T]":
-        loop = asyncio.get_running_loop()
-        if key not in self._waiting:
-            self._waiting[key] = []
-            loop.call_soon(self._begin, key, read)
-        self._waiting[key].append(future := loop.create_future())
-        return future
-
-    def _begin(self, key: Hashable, read: Callable[[Kept], Any]) -> None:
-        askers = self._waiting[key]
-        if not askers:
-            del self._waiting[key]
-            return
-        self._waiting[key] = []
-
-        def share(done: "asyncio.Future[Any]") -> None:
-            error = done.exception()
-            for asker in (each for each in askers if not each.cancelled()):
-                asker.set_exception(error) if error else asker.set_result(done.result())
-            self._begin(key, read)
-
-        self._crew.run(read).add_done_callback(share)
+    def _status(self, context: Context, operation: Operation) -> bytes:
+        """It reads every worktree, so it is worked out again only if a file or the store has changed."""
+        stamp = self._watcher and self._watcher.stamp()
+        state, now = (stamp, last_seq(context.store)), time.monotonic()
+        known_state, known_at, status = self._last_status
+        if not stamp or state != known_state or now > known_at + _FRESH_SECONDS:
+            status = replies.enveloped(operation.call(context, {}))
+            self._last_status = (state, now, status)
+        return status

@@ -108,7 +108,7 @@ class _Mcp:
             yield
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        scope["caller"] = await self._api.caller(requests.token_of(Request(scope)))
+        scope["caller"] = await self._api.run(requests.token_of(Request(scope)), lambda context: context.caller)
         await self._manager.handle_request(scope, receive, send)
 
 

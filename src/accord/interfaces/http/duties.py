@@ -25,7 +25,7 @@ class Duties:
         self._log = log
         self._threads: list[threading.Thread] = []
         self._last_trouble: dict[str, str] = {}
-        self.watcher = Watcher(home, crew.stopping) if home.has_repository else None
+        self.watcher = Watcher(home, crew.stopping, is_shown=False) if home.has_repository else None
 
     def start(self, stir: Callable[[bool], None]) -> None:
         """`stir` is told of each change, and whether that was an event."""

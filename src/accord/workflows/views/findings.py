@@ -1,5 +1,7 @@
 """Findings as a list, and one finding with the code or the plans on both sides."""
 
+from itertools import islice
+
 from msgspec import Struct
 
 from accord.analysis.results import Severity
@@ -76,6 +78,8 @@ def brief(finding: Finding) -> Brief:
 
 
 def _last_settled(store: Store) -> list[Brief]:
-    query = """SELECT id FROM findings WHERE status IN ('RESOLVED', 'OVERRIDDEN', 'DISMISSED')
-               ORDER BY (SELECT max(seq) FROM events WHERE subject = findings.id) DESC LIMIT ?"""
-    return [brief(finding) for each in store.column(query, MAX_SETTLED) if (finding := find_finding(store, each))]
+    """With events to spare, since a finding can be settled twice, or be open again."""
+    query = """SELECT subject FROM events WHERE kind IN ('finding.resolved', 'finding.overridden', 'finding.dismissed')
+               ORDER BY seq DESC LIMIT ?"""
+    latest = (find_finding(store, each) for each in dict.fromkeys(store.column(query, 10 * MAX_SETTLED)))
+    return list(islice((brief(finding) for finding in latest if finding and not finding.is_open), MAX_SETTLED))
