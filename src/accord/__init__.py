@@ -1,3 +1,3 @@
 """Warn coding agents of collisions in one Git repository, and land only verified trees."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

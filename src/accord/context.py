@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -298,6 +298,7 @@ class Context(ExitStack):
         commit = self.repository.find_commit(f"refs/heads/{branch}")
         if not commit and self.has_team_remote:  # A clone of one other branch, as cloud machines make.
             commit = self.repository.find_commit(f"refs/remotes/origin/{branch}")
+            commit = commit or (self.fetch_target() if branch == self.team_target else None)
         if commit:
             return Target(branch, commit, self.settings_at(commit, branch))
         if not self.repository.branches():
@@ -307,6 +308,15 @@ class Context(ExitStack):
             f"The target branch `{branch}` does not exist.",
             'Create it, or name another in accord.toml: target = "BRANCH"',
         )
+
+    def fetch_target(self) -> str | None:
+        """Learn what other machines have landed, for work that can do without it if the remote is away."""
+        if self.has_team_remote:
+            from accord.git.team_refs import TeamRemote
+
+            with suppress(AccordError):
+                return TeamRemote(self.repository, self.team_target).fetch()
+        return None
 
     @cached_property
     def _default_branch(self) -> str:

@@ -21,6 +21,12 @@ def try_hold(file: Path) -> Iterator[int | None]:
         yield descriptor
 
 
+def is_held(file: Path) -> bool:
+    """Unlike with `try_hold`, two that ask at once do not see each other."""
+    with _locked(file, fcntl.LOCK_SH | fcntl.LOCK_NB) as descriptor:
+        return descriptor is None
+
+
 @contextmanager
 def _locked(file: Path, mode: int) -> Iterator[int | None]:
     file.parent.mkdir(parents=True, exist_ok=True)

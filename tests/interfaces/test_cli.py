@@ -4,12 +4,12 @@ import subprocess
 import sys
 
 import pytest
-from terminals import at_a_terminal
 
 from accord.interfaces.catalog import GROUPS, load_all
 from accord.operations import REGISTRY
 
 from support import ACCORD, cli
+from terminals import at_a_terminal
 
 
 @pytest.mark.parametrize("operation", load_all(), ids=lambda operation: operation.command)

@@ -3,12 +3,12 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from terminals import at_a_terminal, environment
 
 from accord.interfaces.catalog import load_all
 from accord.interfaces.cli.arguments import Parser
 
 from support import cli
+from terminals import at_a_terminal, environment
 
 HOSTILE = "odd$(touch${IFS}owned);x"
 LINES = {

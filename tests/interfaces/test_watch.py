@@ -6,7 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
 import pytest
-import watchfiles
 
 from accord.context import Context
 from accord.coordination.sides import Places
@@ -137,7 +136,7 @@ def test_polls_and_says_so_where_files_cannot_be_watched(repo, rename, monkeypat
     def refuse(*_paths, **_options):
         raise OSError("OS file watch limit reached")
 
-    monkeypatch.setattr(watchfiles, "watch", refuse)
+    monkeypatch.setattr("accord.workflows.file_events.RustNotify", refuse)
     monkeypatch.setattr(watching, "_POLL_SECONDS", 0.1)
     with sightings_of(repo) as seen:
         repo.worktree("checkout").write(CALL)

@@ -214,3 +214,9 @@ def test_open_signs_a_browser_in_once_without_showing_the_token(repo, tmp_path):
 def test_a_port_that_is_taken_is_a_clear_error(repo, server):
     error = repo.accord("serve", "--port", urllib.parse.urlsplit(server.url).port).error
     assert "--port" in error["hints"][0]
+
+
+def test_a_wrong_token_never_shares_the_answer_to_a_right_one(server):
+    callers = [server, server.holding("/v1/status")] * 200
+    with ThreadPoolExecutor(16) as pool:
+        assert list(pool.map(lambda each: each.get("status").status, callers)) == [200, 401] * 200

@@ -5,9 +5,13 @@ import json
 import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from mcp import Client, StdioServerParameters
+
+from accord.context import Context
+from accord.interfaces.whereabouts import is_guest
 
 from serving import serving
 from support import ACCORD, Repo, wait_until
@@ -17,7 +21,9 @@ CALL = {"paypal.py": "import billing\n\nbilling.charge(1)\n"}
 
 
 @pytest.fixture
-def server(ada):
+def server(ada, request, monkeypatch):
+    if getattr(request, "param", None) == "sqlite":
+        monkeypatch.delenv("ACCORD_DB")
     ada.set_check("test ! -e bad.txt")
     with serving(ada) as server:
         yield server
@@ -86,3 +92,38 @@ def test_with_the_server_away_check_is_local_and_a_write_fails_clearly(ada, bob)
     assert [each["kind"] for each in report["findings"]] == ["broken_reference"]
     assert "This view is local" in report["skipped"][0]["reason"]
     assert bob.accord("intent", "publish", "--summary=Plan", **guest).error["code"] == "SERVER_UNAVAILABLE"
+
+
+def test_a_token_cannot_choose_its_checks_by_naming_a_target(ada, server, bob):
+    bob.branch("mine", {"accord.toml": "[checks]\nmine = 'true'\n"}).git("push", "origin", "mine")
+    ada.git("fetch", "--quiet")
+    assert server.as_agent("bob").post("workspace/new", name="x", target="mine").refusal == (403, "FORBIDDEN")
+    assert bob.accord("workspace", "new", "y", **through(server, "bob")).error["code"] == "INVALID_INPUT"
+
+
+@pytest.mark.parametrize("server", ["postgres", "sqlite"], indirect=True)
+def test_a_guest_hears_nothing_of_the_servers_unshared_edits(ada, server, bob):
+    caller, guest = bob.branch("paypal", CALL), through(server, "bob")
+    ada.worktree("stripe").write({"billing.py": "def charge_card(amount):  # hush\n    return amount\n"})
+    heard = caller.accord("check", **guest).stdout
+    (finding,) = server.post("check").data["findings"]
+    for command in (["check"], ["check", "stripe", "paypal"], ["coordinate", "inbox"]):
+        heard += caller.accord(*command, **guest).stdout
+    assert "charge_card" not in heard
+    assert [each["id"] for each in server.get("conflicts/list").data] == [finding["id"]]
+
+
+def test_while_its_own_server_is_down_a_clone_pushes_nothing(team, ada):
+    with serving(ada, ACCORD_DB="") as server:
+        agent = through(server, "carl")
+    assert ada.branch("stripe", RENAME).accord("check", **agent).status == 0
+    assert team.refs() == []
+
+
+def test_calls_at_the_same_time_from_one_clone_are_all_a_guests(bob):
+    def ask(_):
+        with Context(bob.path) as context:
+            return all(is_guest(context) for _ in range(300))
+
+    with ThreadPoolExecutor(4) as pool:
+        assert all(pool.map(ask, range(4)))

@@ -1,6 +1,7 @@
 """One queue, worked from many machines."""
 
 import contextlib
+import os
 import signal
 import subprocess
 
@@ -10,9 +11,12 @@ from support import ACCORD, Repo, branches, count_runs, wait_until
 
 
 @contextlib.contextmanager
-def running(repo, *command):
+def running(repo, *command, **variables):
     with subprocess.Popen(
-        [*ACCORD, "-C", repo.path, *command], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+        [*ACCORD, "-C", repo.path, *command],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        env=os.environ | variables,
     ) as process:
         try:
             yield process
@@ -132,3 +136,13 @@ def test_of_two_that_fail_only_together_the_later_comes_back_however_many_worker
         for name in names:
             ada.branch(name, {f"{name}.txt": name})
         assert branches(ada.accord("land", *names).data["rejected"]) == ["later"]
+
+
+def test_a_worker_whose_set_up_fails_blames_no_change(team, ada):
+    ada.commit({"accord.toml": "[workspace]\nsetup = 'test -z \"$LACKS_TOOLS\"'\n"})
+    ada.git("push", "--quiet")
+    ada.set_check("true")
+    ada.branch("work", {"work.txt": "x"})
+    with running(team.machine("w1"), "worker", LACKS_TOOLS="1"):
+        wait_until(lambda: ada.sql("SELECT * FROM workers"))
+        assert branches(ada.accord("land", "work").data["landed"]) == ["work"]

@@ -27,7 +27,7 @@ class NamedCheck(Struct):
 
 def named_checks(context: Context, policy: Settings) -> list[NamedCheck]:
     committed = {name: check if isinstance(check, Check) else Check(check) for name, check in policy.checks.items()}
-    own = _read(_file(context.repository)) | (_shared(context.store) if context.is_team else {})
+    own = _shared(context.store) if context.is_team else _read(_file(context.repository))
     return [
         NamedCheck(name, check.run, check.timeout, check.paths, "operator" if name in own else "accord.toml")
         for name, check in (committed | own).items()
@@ -40,25 +40,37 @@ def applicable(checks: Iterable[NamedCheck], changed: Sequence[str]) -> list[Nam
 
 @contextmanager
 def editing_operators_checks(repository: Repository, store: Store) -> Iterator[dict[str, Check]]:
-    """In a team they are kept in the store, since any machine may be the one that lands."""
+    """In a team they are kept in the store alone, since any machine may be the one that lands."""
     file = _file(repository)
     with locks.hold(repository.state_dir / "locks" / "checks"), store.transaction():
-        checks = _read(file) | (_shared(store) if store.machine else {})
+        checks = _shared(store) if store.machine else _read(file)
         yield checks
         if store.machine:
             store.execute("DELETE FROM shared_checks")
             for name, check in checks.items():
                 store.execute("INSERT INTO shared_checks VALUES (?, ?)", name, check)
-        if file.exists() or not store.machine:
+        else:
             draft = file.with_suffix(".draft")
-            kept = {name: checks[name] for name in _read(file) if name in checks} if store.machine else checks
-            draft.write_bytes(msgspec.json.format(msgspec.json.encode(kept)) + b"\n")
+            draft.write_bytes(msgspec.json.format(msgspec.json.encode(checks)) + b"\n")
             draft.replace(file)
 
 
 def carry_checks(repository: Repository, source: Store, destination: Store) -> None:
     with editing_operators_checks(repository, destination) as checks:
-        checks |= _shared(source) if source.machine else {}
+        checks |= _shared(source) if source.machine else _read(_file(repository))
+    if destination.machine and _file(repository).exists():
+        _file(repository).replace(_file(repository).with_suffix(".copied"))
+
+
+def require_none_left_behind(context: Context) -> None:
+    """A clone that joins a team without `store copy` must not land by fewer checks than its operator has set."""
+    file = _file(context.repository)
+    if context.is_team and (names := sorted(_read(file).keys() - _shared(context.store).keys())):
+        raise AccordError(
+            Code.NO_CHECKS,
+            f"The check `{names[0]}` was set for this clone alone, and its team does not have it.",
+            f"The operator can set it for the team with `accord checks set`, or delete {file}",
+        )
 
 
 def _shared(store: Store) -> dict[str, Check]:

@@ -69,6 +69,6 @@ def _run(context: Context, runner: Runner, job: Job, has_commit: bool) -> Outcom
             remote = TeamRemote(context.repository, job.orders.target)
             remote.listing(job.orders.ref)
             remote.get(job.orders.ref)
-        return runner.check(job.revision, job.orders.check, job.id)
-    except (AccordError, OSError, CancelledError) as error:  # No fault of the tree's, so its owner runs it instead.
+        return runner.set_up_and_check(job.revision, job.orders.check, job.id)
+    except (AccordError, OSError, CancelledError) as error:  # It may be this machine's fault, so the owner runs it.
         return Outcome(NOT_FOUND_STATUS, "", str(error), 0)

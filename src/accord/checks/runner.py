@@ -31,12 +31,16 @@ class Runner:
 
     def check(self, commit: str, check: NamedCheck, key: object, overlay: Overlay | None = None) -> Outcome:
         try:
-            with clean_checkout(self._context.repository, commit, self._policy, self._keep_going, overlay) as checkout:
-                return self.run(check.run, checkout, check.timeout, on_output=partial(self.output.__setitem__, key))
+            return self.set_up_and_check(commit, check, key, overlay)
         except AccordError as error:
             if error.code is not Code.SETUP_FAILED:
                 raise
             return Outcome(None, "", error.message, 0)  # The candidate may be what broke it.
+
+    def set_up_and_check(self, commit: str, check: NamedCheck, key: object, overlay: Overlay | None = None) -> Outcome:
+        """Raises if the set-up fails."""
+        with clean_checkout(self._context.repository, commit, self._policy, self._keep_going, overlay) as checkout:
+            return self.run(check.run, checkout, check.timeout, on_output=partial(self.output.__setitem__, key))
 
     def run(
         self,

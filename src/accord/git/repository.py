@@ -13,6 +13,7 @@ SHARE_SETTING = "accord.shareUncommitted"
 FETCHED = "refs/accord/remote/"  # Where the remote's copy of a branch is kept.
 
 _USUAL_DEFAULT_BRANCHES = ("main", "master", "trunk", "develop")
+_REACH_SECONDS = 5
 _REMOTE_HEAD = "refs/remotes/origin/HEAD"
 
 
@@ -80,7 +81,7 @@ class Repository:
             candidates.insert(0, remote_head.replace("refs/remotes/origin/", "refs/heads/"))
         existing = self.git.text("for-each-ref", "--format=%(refname)", *candidates).split()
         name = next((name for name in candidates if name in existing), None)
-        name = name or self._first_branch_seen()
+        name = name or (may_be_remote and self._remotes_default()) or self._first_branch_seen()
         if not name:
             raise AccordError(
                 Code.INVALID_INPUT,
@@ -88,6 +89,19 @@ class Repository:
                 'Name it in accord.toml: target = "BRANCH"',
             )
         return name.removeprefix("refs/heads/")
+
+    def _remotes_default(self) -> str | None:
+        """For a clone of one other branch, as cloud machines make, which has no record of it."""
+        note = self.state_dir / "remote-default-branch"
+        if note.is_file():
+            return note.read_text(encoding="utf-8") or None
+        listing = self.git.shielded().within(_REACH_SECONDS).attempt("ls-remote", "--symref", "origin", "HEAD").stdout
+        if not listing.startswith(b"ref: refs/heads/"):
+            return None
+        branch = listing.split()[1].decode(errors="replace").removeprefix("refs/heads/")
+        with suppress(OSError):
+            note.write_text(branch, encoding="utf-8")
+        return branch
 
     def _first_branch_seen(self) -> str | None:
         """The main checkout's, remembered so that the target does not follow it from branch to branch."""

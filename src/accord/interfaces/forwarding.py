@@ -74,30 +74,45 @@ def _send(operation: Operation, context: Context, arguments: dict[str, Any]) -> 
     if not token or not token.isascii() or not token.isprintable():
         hints = "Its operator makes one with: accord token create NAME", "To stop using it: accord store leave"
         raise AccordError(Code.UNAUTHORIZED, f"ACCORD_TOKEN must hold a token for {server}.", *hints)
-    claim = whereabouts(context, with_work=operation.command in _ABOUT_CODE)
+    claim = whereabouts(
+        context,
+        lambda: _ask(server, "GET", "/healthz", str, _CONNECT_SECONDS),
+        with_work=operation.command in _ABOUT_CODE,
+    )
     context.progress(f"Waiting for {server}")
+    result = _ask(
+        server,
+        route.method,
+        route.path,
+        result_type(operation),
+        _READ_SECONDS if operation.read_only else None,
+        headers={"Authorization": f"Bearer {token}", WHEREABOUTS_HEADER: json.dumps(msgspec.to_builtins(claim))},
+        params={name: _in_query(value) for name, value in arguments.items()} if operation.read_only else None,
+        json=None if operation.read_only else arguments,
+    )
+    if claim.is_guest and not operation.read_only:
+        remember_server(context)
+    return result
+
+
+def _ask(server: str, method: str, path: str, shape: Any, seconds: float | None, **request: Any) -> Any:
     try:
         reply = httpx2.request(
-            route.method,
-            server + route.path,
-            headers={"Authorization": f"Bearer {token}", WHEREABOUTS_HEADER: json.dumps(msgspec.to_builtins(claim))},
-            params={name: _in_query(value) for name, value in arguments.items()} if operation.read_only else None,
-            json=None if operation.read_only else arguments,
-            timeout=httpx2.Timeout(_READ_SECONDS if operation.read_only else None, connect=_CONNECT_SECONDS),
+            method,
+            server + path,
+            timeout=httpx2.Timeout(seconds, connect=_CONNECT_SECONDS),
             verify=server.startswith("https:"),  # Loading the certificates takes longer than a call.
             trust_env=not is_loopback(urlsplit(server).hostname or ""),
+            **request,
         )
         envelope = msgspec.json.decode(reply.content, type=_Envelope)
         if envelope.error:
             raise AccordError(envelope.error.code, envelope.error.message, *envelope.error.hints)
-        result = msgspec.convert(envelope.data, result_type(operation))
+        return msgspec.convert(envelope.data, shape)
     except (httpx2.HTTPError, httpx2.InvalidURL, ValueError) as error:
         cause = "it does not answer as this version of Accord does" if isinstance(error, ValueError) else error
         hints = "Check that `accord serve` runs there, and can be reached.", "The same request is safe to send again."
         raise AccordError(Code.SERVER_UNAVAILABLE, f"The server at {server} cannot be used: {cause}.", *hints) from None
-    if not operation.read_only:
-        remember_server(context)
-    return result
 
 
 def _in_query(value: Any) -> Any:

@@ -1,5 +1,6 @@
 """Tell a server where its caller stands. From a clone of its own, that means pushing its work first."""
 
+from collections.abc import Callable
 from contextlib import closing
 
 import msgspec
@@ -10,7 +11,7 @@ from accord.git.sharing import Censor, shares_edits
 from accord.git.snapshot import take_snapshot
 from accord.git.team_refs import SIDES, TeamRemote
 from accord.git.worktrees import Worktree
-from accord.landing.worker import standing
+from accord.landing.worker import has_standing_worker
 from accord.store.addresses import without_password
 from accord.store.membership import update_membership
 from accord.workflows.guests import GUEST, GuestWork, Whereabouts
@@ -19,25 +20,25 @@ from accord.workspaces.places import digest_of
 _REACH_SECONDS = 5
 
 
-def whereabouts(context: Context, *, with_work: bool) -> Whereabouts:
+def whereabouts(context: Context, reach_server: Callable[[], object], *, with_work: bool) -> Whereabouts:
+    """`reach_server` comes before any push: while a server is down, its own clone looks like a guest's."""
     claim = Whereabouts(context.caller.agent, context.caller.is_operator)
     if context.has_repository and not is_guest(context):
         claim.checkout = str(context.repository.checkout or "") or None
         return claim
     claim.is_guest = True
     if with_work and (worktree := own_worktree(context)):
-        claim.work = _shared(context, worktree)
+        claim.work = _shared(context, worktree, reach_server)
     return claim
 
 
 def is_guest(context: Context) -> bool:
     """A server holds this lock in its own clone for as long as it runs."""
-    with standing(context) as vacancy:
-        return vacancy is not None
+    return not has_standing_worker(context)
 
 
 def remember_server(context: Context) -> None:
-    if context.has_repository and is_guest(context):
+    if context.has_repository:
         update_membership(context.repository, address=without_password(str(context.address)))
 
 
@@ -47,7 +48,7 @@ def own_worktree(context: Context) -> Worktree | None:
     return next((each for each in worktrees if each.head and each.git_dir and each.path.resolve() == checkout), None)
 
 
-def _shared(context: Context, worktree: Worktree) -> GuestWork:
+def _shared(context: Context, worktree: Worktree, reach_server: Callable[[], object]) -> GuestWork:
     repository, key, head = context.repository, digest_of(worktree.path), str(worktree.head)
     snapshot = take_snapshot(worktree, context.scratch)
     source = snapshot.commit if shares_edits(repository) else head
@@ -66,6 +67,7 @@ def _shared(context: Context, worktree: Worktree) -> GuestWork:
     if pushed[:1] == [source]:
         _, work.head, work.commit = pushed
     else:
+        reach_server()
         _push(context, worktree, work, snapshot.paths)
         (draft := note.with_suffix(f".{id(work)}")).write_bytes(msgspec.json.encode([source, work.head, work.commit]))
         draft.replace(note)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from accord.checks.definitions import named_checks
+from accord.checks.definitions import named_checks, require_none_left_behind
 from accord.checks.proposals import no_checks_error
 from accord.context import Context, Target
 from accord.coordination.agents import OPERATOR
@@ -70,6 +70,7 @@ def _submit_to(context: Context, branch: str, work: Sequence[Place | Changeset],
 
 def require_means_to_land(context: Context, target: Target, terms: Terms) -> None:
     context.repository.committer()
+    require_none_left_behind(context)
     may_go_unverified = terms.unverified_reason or target.policy.gate.allow_unverified
     if not may_go_unverified and not named_checks(context, target.policy):
         raise no_checks_error(context, target)

@@ -6,6 +6,7 @@ import sys
 import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager
+from pathlib import Path
 
 from accord import locks
 from accord.context import Context
@@ -57,15 +58,21 @@ def stand_by(context: Context, on_trouble: Callable[[AccordError], None]) -> Non
 
 def standing(context: Context) -> AbstractContextManager[int | None]:
     """While this is held, no detached worker is started here."""
-    return locks.try_hold(context.repository.state_dir / "locks" / "standing-worker")
+    return locks.try_hold(_standing_file(context))
+
+
+def has_standing_worker(context: Context) -> bool:
+    return locks.is_held(_standing_file(context))
+
+
+def _standing_file(context: Context) -> Path:
+    return context.repository.state_dir / "locks" / "standing-worker"
 
 
 def ensure_worker(context: Context) -> None:
     """Start a detached worker if a queue has work and nobody has its lease. It exits when the work is done."""
-    if any(is_unworked(context, target) for target in entries.targets_with_work(context.store)):
-        with standing(context) as vacancy:
-            if vacancy is None:
-                return
+    has_work = any(is_unworked(context, target) for target in entries.targets_with_work(context.store))
+    if has_work and not has_standing_worker(context):
         detach(context, "worker.log", "queue", "run", "--unattended")
 
 

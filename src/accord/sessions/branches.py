@@ -39,6 +39,11 @@ def _for_goal(context: Context, goal: str, host: str | None) -> str:
         return earlier.branch
     name = context.settings.session.branch_prefix + _slug(goal)
     taken = {*branches, *store.column("SELECT branch FROM sessions WHERE pull_request IS NOT NULL")}
+    is_unused = not store.value("SELECT 1 FROM sessions WHERE branch = ?", name) and not holder_of(
+        context.repository, name
+    )
+    if is_unused and branches.get(name) == context.target().commit:  # As a run leaves it that was killed at its start.
+        return name
     return next(
         each for each in itertools.chain([name], (f"{name}-{n}" for n in itertools.count(2))) if each not in taken
     )

@@ -53,7 +53,7 @@ class Sqlite:
         copy = cls(None)
         try:
             _read_into(copy._connection, file)
-        except sqlite3.Error as error:
+        except (sqlite3.Error, UnicodeDecodeError) as error:
             copy.close()
             raise copy.unavailable(error) from None
         return copy
@@ -64,7 +64,7 @@ class Sqlite:
             return Result(cursor.fetchall(), cursor.rowcount, cursor.description)
         except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
             raise
-        except (sqlite3.DatabaseError, msgspec.DecodeError) as error:
+        except (sqlite3.DatabaseError, msgspec.DecodeError, UnicodeDecodeError) as error:  # It may quote the damage.
             raise self.unavailable(error) from None
 
     def begin_writing(self, wait_seconds: float, *, alone: bool) -> tuple[int, str]:
@@ -91,8 +91,8 @@ class Sqlite:
     def schema_version(self) -> int | None:
         try:
             version: int = self._connection.execute("SELECT version FROM schema_version").fetchone()[0]
-        except sqlite3.Error as error:
-            if error.sqlite_errorcode != sqlite3.SQLITE_ERROR:
+        except (sqlite3.Error, UnicodeDecodeError) as error:
+            if getattr(error, "sqlite_errorcode", None) != sqlite3.SQLITE_ERROR:
                 raise self.unavailable(error) from None
             tables = set(self.tables())
             # Another process may have made it this instant.

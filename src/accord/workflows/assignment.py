@@ -122,6 +122,7 @@ def _workspace_for(context: Context, project: Project, task: Task, agent: str) -
     slot = records.slot_named(context, task.workspace_name) if task.workspace_name else None
     if slot and slot.folder.exists():
         return describe(context, slot)
+    target = current_target(context, project.target)  # First, since another machine may have landed its last work.
     _recycle_last(context, agent)
     branches, prefix = context.repository.branches(), context.settings.workspace.branch_prefix
     names = itertools.chain([task.tag], (f"{task.tag}-{number}" for number in itertools.count(2)))
@@ -135,7 +136,7 @@ def _workspace_for(context: Context, project: Project, task: Task, agent: str) -
         return bool(is_mine) and name != task.workspace_name
 
     free = next(filter(is_free, names))
-    return create_workspace(context, free, current_target(context, project.target), agent)
+    return create_workspace(context, free, target, agent)
 
 
 def _recycle_last(context: Context, agent: str) -> None:

@@ -53,9 +53,9 @@ def _inspect(context: Context, sides: list[str], verify: bool) -> Report:
 
 def _find(context: Context, places: Places, side: str) -> Place:
     """The target's name means the branch. Its checkout, with any edits, goes by its path."""
-    place = places.find(side)
     if side.removeprefix("refs/heads/") != (branch := context.target_branch):
-        return place
+        return places.find(side)
+    context.fetch_target()
     return Place(branch, context.target().commit, branch, None)
 
 

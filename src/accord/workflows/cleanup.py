@@ -13,6 +13,7 @@ from accord.workspaces.cleanup import Cleanup, clean_up
 def cleanup(context: Context) -> Cleanup:
     """Recycle the workspaces whose work has landed, and say why each of the others stays."""
     notice_merges(context)
+    context.fetch_target()
     return clean_up(context, held_worktrees(context.store))
 
 

@@ -12,6 +12,7 @@ from accord.coordination.observations import scope_of
 from accord.coordination.scopes import Scope, overlap
 from accord.git.history import readable_diff
 from accord.landing.bench import Bench
+from accord.landing.publishing import fetch_commits
 
 MAX_DIFF_BYTES = 12_000
 MAX_LISTED = 100
@@ -23,6 +24,7 @@ def describe_code(context: Context, changeset: Changeset, planned: Sequence[Scop
     from accord.checks.verifier import Verifier
 
     target, base, commit = context.target(changeset.target), changeset.base_ref, changeset.git_ref
+    fetch_commits(context, [changeset])
     checks = applicable(named_checks(context, target.policy), changeset.files)
     evidence = Verifier(context, target.policy).verify(commit, checks)
     with Bench(context, target.commit, target.policy) as bench:

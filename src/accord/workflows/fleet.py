@@ -11,6 +11,7 @@ from accord.context import Context
 from accord.coordination.offers import SharedSide, is_forgotten
 from accord.coordination.sides import Place, Places
 from accord.git.repository import SHARE_SETTING
+from accord.git.sharing import shares_edits
 from accord.git.snapshot import Snapshot
 from accord.git.worktrees import Worktree
 from accord.workflows.snapshots import Snapshots
@@ -36,6 +37,7 @@ class Fleet:
         self._context = context
         self._begun: Snapshots | None = None
         self.places = Places(context)
+        self.hides_edits = context.caller.is_guest and not shares_edits(context.repository)
         self.skipped: list[Skipped] = []
         self.unreadable: set[str] = set()  # Sides of which nothing is known this time, not even that they are fine.
 
@@ -55,8 +57,8 @@ class Fleet:
         snapshots = self._begun or Snapshots(context.repository, context.scratch)
         self._begun = None
         with closing(snapshots):
-            taken = snapshots.of(place.worktree for place in places if place.worktree)
-        return [self._member(place, taken[place.worktree] if place.worktree else None) for place in places]
+            taken = snapshots.of(place.worktree for place in places if place.worktree and not self.hides_edits)
+        return [self._member(place, taken.get(place.worktree) if place.worktree else None) for place in places]
 
     def read_shared(self, sides: Sequence[SharedSide]) -> list[Member]:
         """Those of other machines, as far as they have been fetched."""

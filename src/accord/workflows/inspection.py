@@ -11,13 +11,14 @@ from accord.analysis.results import Side, Skipped
 from accord.context import Context, Target
 from accord.coordination import findings
 from accord.coordination.agents import note_activity
-from accord.coordination.findings import Finding, Origin
+from accord.coordination.findings import PRIVATE_TO, Finding, Origin
 from accord.coordination.intents import live_intents
 from accord.coordination.observations import save_observations
 from accord.coordination.offers import shared_sides
 from accord.coordination.plan_rules import compare_plan_with_diff, find_drift
 from accord.coordination.sides import Place
 from accord.errors import AccordError, Code
+from accord.git.sharing import shares_edits
 from accord.landing.bench import Bench
 from accord.store.database import timestamp
 from accord.workflows.fleet import LOCAL_VIEW, Fleet, Member
@@ -79,7 +80,8 @@ class Inspection:
         self.members: list[Member] = []
         self.works: list[Work] = []
         # A finding that another look opens meanwhile may rest on edits that this one did not see.
-        self._may_close = {each.id for each in self._guarded(lambda: findings.open_findings(context.store))}
+        known = self._guarded(lambda: findings.open_findings(context.store))
+        self._may_close = {each.id for each in known if not (self.fleet.hides_edits and PRIVATE_TO in each.evidence)}
 
     def of_all(self, focus: Place | None = None) -> Report:
         """Every worktree against the target and the others or, with a `focus`, only what involves that side."""
@@ -87,7 +89,7 @@ class Inspection:
         self.members += self._guarded(self._meet_team)
         survey, bench, target = self._set_up(self._context.target())
         name = next((member.side.name for member in self.members if member.place == focus), None)
-        self.works, self._sees_all = survey.work_of(self.members), True
+        self.works, self._sees_all = survey.work_of(self.members), not self.fleet.hides_edits
         seen = survey.compare_all(self.works, name)
         if self._verify and self.works:
             # Another machine's code runs here only if it is named.
@@ -102,7 +104,7 @@ class Inspection:
     def of_two(self, one: Place, other: Place) -> Report:
         """All that merging the two would do."""
         branch = self._context.target_branch
-        has_target = branch in self.fleet.places.branches
+        has_target = branch in self.fleet.places.branches or self._context.has_team_remote
         policy = self._context.settings
         survey, bench, target = self._set_up(self._context.target() if has_target else Target(branch, one.head, policy))
         self.members = first, second = self.fleet.read([one, other])
@@ -119,7 +121,7 @@ class Inspection:
 
     def _meet_team(self, *, may_exchange: bool = True) -> list[Member]:
         """Gives the sides of other machines, and of a server's guests, that are not members yet."""
-        context, shares_edits = self._context, False
+        context = self._context
         if context.store.machine and context.has_team_remote:
             from accord.workflows.exchange import Exchange
 
@@ -128,11 +130,11 @@ class Inspection:
                 exchange.run()
             elif may_exchange:
                 exchange.run_if_due(in_background=self._when_to_exchange == "background")
-            self._notes, shares_edits = [*self._notes, *exchange.notes], exchange.shares_edits
+            self._notes += exchange.notes
         sides, known = shared_sides(context.store), {member.side.name for member in self.members}
         others = [each for each in self.fleet.read_shared(sides if may_exchange else ()) if each.side.name not in known]
         if any(side.machine != context.store.machine for side in sides) or context.has_team_remote:
-            self._team = TeamView(context, [*self.members, *others], sides, shares_edits)
+            self._team = TeamView(context, [*self.members, *others], sides, shares_edits(context.repository))
         return others
 
     def _set_up(self, target: Target) -> tuple[Survey, Bench, Target]:

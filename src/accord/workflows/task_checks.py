@@ -54,16 +54,30 @@ def run_checks(
     if command and context.caller.is_proven:  # Even a test runner can be told to run anything.
         raise AccordError(Code.FORBIDDEN, "An agent's token runs no command of its own choosing.", "Name a check.")
     task = tasks.load_task(current_board(context), task_id)
-    folder, root = _folder(context, task, cwd)
-    if context.caller.is_guest and not check:
-        raise AccordError(
-            Code.INVALID_INPUT, "The server has no worktree of yours to run a command in.", "Name a check."
-        )
-    if check:
-        outcome = _run_named(context, check, root, timeout_seconds)
+    if context.caller.is_guest or task_code.is_elsewhere(context, task):
+        if not check:
+            problem = f"The worktree of task {task.id} is on another machine, so no command can run in it."
+            raise AccordError(Code.INVALID_INPUT, problem, "Name a check.")
+        outcome = _run_named(context, check, _shared_commit(context, task), timeout_seconds)
+    elif check:
+        outcome = _run_named(context, check, _folder(context, task, cwd)[1], timeout_seconds)
     else:
+        folder, root = _folder(context, task, cwd)
         outcome = _run_allowed(context, command or "", root, folder, timeout_seconds)
     return record_check_run(context.store, task, command or f"check {check}", outcome)
+
+
+def _shared_commit(context: Context, task: Task) -> str:
+    """What a guest has pushed of its own work, or else what the task's holder has published."""
+    from accord.landing.publishing import fetch_commits
+
+    if not task_code.is_elsewhere(context, task) and (offer := Places(context).here().offer):
+        return offer.commit
+    if not (changeset := task_code.published_code(context, task)):
+        problem = f"The work of task {task.id} is on another machine, and has not been submitted."
+        raise AccordError(Code.NOT_FOUND, problem, "Run the check there, or wait for the submission.")
+    fetch_commits(context, [changeset])
+    return changeset.git_ref
 
 
 def _folder(context: Context, task: Task, cwd: str | None) -> tuple[Path, Path]:
@@ -84,21 +98,20 @@ def _folder(context: Context, task: Task, cwd: str | None) -> tuple[Path, Path]:
     return folder, max(inside, key=lambda root: len(root.parts))
 
 
-def _run_named(context: Context, name: str, root: Path, timeout: int) -> Outcome:
+def _run_named(context: Context, name: str, code: Path | str, timeout: int) -> Outcome:
+    """On a worktree as it is now, or on a commit."""
     from accord.git.overlay import Overlay
     from accord.landing.publishing import read_worktree
 
-    policy, worktree = context.target().policy, Places(context).worktree_at(root)
+    policy, worktree = context.target().policy, Places(context).worktree_at(code) if isinstance(code, Path) else None
+    commit = code if isinstance(code, str) else worktree.head if worktree else None
     checks = {check.name: check for check in named_checks(context, policy)}
-    if name not in checks or not worktree or not worktree.head:
+    if name not in checks or not commit:
         hint = did_you_mean(name, checks) if checks else "No check is configured. Give a command."
         raise AccordError(Code.NOT_FOUND, f"There is no check `{name}`.", hint)
     checks[name].timeout = min(checks[name].timeout, timeout)
-    offer = Places(context).here().offer if context.caller.is_guest else None
-    overlay = None if offer else Overlay(read_worktree(context, worktree)[0], context.scratch)
-    (evidence,) = Verifier(context, policy).verify(
-        offer.commit if offer else worktree.head, [checks[name]], overlay=overlay
-    )
+    overlay = Overlay(read_worktree(context, worktree)[0], context.scratch) if worktree else None
+    (evidence,) = Verifier(context, policy).verify(commit, [checks[name]], overlay=overlay)
     return Outcome(evidence.exit_code, evidence.stdout, evidence.stderr, evidence.duration_ms)
 
 

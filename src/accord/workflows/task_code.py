@@ -6,8 +6,9 @@ import re
 from accord.board.tasks import Task, last_done_by
 from accord.commands import environment_without_credentials
 from accord.context import Context
-from accord.coordination.agents import find_agent
+from accord.coordination.agents import OPERATOR, find_agent
 from accord.coordination.changesets import CURRENT, Changeset, latest_changeset
+from accord.coordination.offers import shared_sides
 from accord.coordination.sides import Forks, Place, Places, worktree_at
 from accord.errors import AccordError, Code
 from accord.git.checkouts import locate
@@ -16,6 +17,7 @@ from accord.git.history import Fork
 from accord.git.process import decode_path
 from accord.git.status import Edit, read_status
 from accord.git.worktrees import Worktree
+from accord.landing.delivery import current_target
 from accord.landing.entries import last_entry_of_branch
 from accord.secrets import likely_secret
 from accord.workspaces.records import all_slots
@@ -38,6 +40,11 @@ def place_of(context: Context, task: Task | None, agent: str) -> Place | None:
     if context.caller.is_guest:
         return Places(context).here() if context.caller.side else None
     known, places = find_agent(context.store, agent), Places(context)
+    if task and task.workspace and task.status.is_leased and is_elsewhere(context, task):
+        hint = "Go on there, or call next_task for a workspace on this one."
+        raise AccordError(
+            Code.NOT_FOUND, f"The workspace of task {task.id} is on another machine: {task.workspace}", hint
+        )
     if task and task.workspace and task.status.is_leased and not places.worktree_at(task.workspace):
         raise AccordError(
             Code.NOT_FOUND,
@@ -56,6 +63,19 @@ def place_of(context: Context, task: Task | None, agent: str) -> Place | None:
     may_use_main = not task and not context.caller.is_proven and not last_done_by(context.store, agent)
     usable = [each for each in worktrees if not each.is_main] or (worktrees if may_use_main else [])
     return places.of(usable[0]) if usable else None
+
+
+def is_elsewhere(context: Context, task: Task) -> bool:
+    """Whether its holder works on another machine than the caller."""
+    store, holder = context.store, task.claimed_by
+    if not holder or not context.has_repository:
+        return False
+    if context.caller.is_guest:
+        return not task.is_held_by(context.caller.agent or OPERATOR)
+    if folder := task.workspace or ((known := find_agent(store, holder)) and known.worktree):
+        return not folder.startswith("/")
+    machines = {side.machine for side in shared_sides(store) if side.offer and side.offer.agent == holder}
+    return bool(machines) and store.machine not in machines
 
 
 def has_unlanded_commits(context: Context, task: Task | None, place: Place) -> bool:
@@ -83,9 +103,12 @@ def bring_in_target(context: Context, place: Place) -> list[str]:
 
     A collision that Git does not see is left in place: once merged it is inside one side, hidden from the analysis.
     """
-    last, target = last_entry_of_branch(context.store, place.name), context.target(Places(context).target_of(place))
+    last = last_entry_of_branch(context.store, place.name)
     conflicted = last and last.rejection and any(each.kind == "merge_conflict" for each in last.rejection.findings)
-    if not (conflicted and place.worktree) or _fork(context, place).bases == [target.commit]:
+    if not (conflicted and place.worktree):
+        return []
+    target = current_target(context, Places(context).target_of(place))
+    if _fork(context, place).bases == [target.commit]:
         return []
     return merge_in(place.worktree.git, target.commit, f"Merge {target.branch} into {place.name}")
 

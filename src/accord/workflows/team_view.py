@@ -23,8 +23,7 @@ class TeamView:
         self._foreign = theirs | {name + UNCOMMITTED for name in theirs}
         self._own = [member for member in members if member.side.name not in self._foreign]
         self._away = {member.agent for member in members} - {member.agent for member in self._own}
-        keeps_edits = self._store.machine and not shares_edits
-        self._unshared = {each.side.name: set(each.uncommitted) for each in self._own if keeps_edits}
+        self._unshared = {each.side.name: set(each.uncommitted) for each in self._own if not shares_edits}
         shared = {side.offer.side: side.offer.source for side in sides if side.offer}
         self._ahead = {
             each.side.name for each in self._own if shared.get(each.side.name, each.side.commit) != each.side.commit
@@ -41,7 +40,8 @@ class TeamView:
 
     def fit_to_store(self, finding: Finding) -> Finding:
         """One that rests on edits that stay on this machine does too: no other lists it, and its lines are not kept."""
-        if not any(place.path in self._unshared.get(place.side, ()) for place in finding.locations):
+        stays_here = not self._store.machine and self._foreign.isdisjoint(finding.sides)
+        if stays_here or not any(place.path in self._unshared.get(place.side, ()) for place in finding.locations):
             return finding
         planners = {each.agent_id for each in live_intents(self._store) if not (each.worktree or "/").startswith("/")}
         away = self._away | planners - {member.agent for member in self._own}

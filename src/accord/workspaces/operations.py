@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from accord.context import Context
+from accord.errors import AccordError, Code
 from accord.operations import Name, operation
 from accord.workspaces.creation import Ready, create_workspace
 
@@ -22,6 +23,12 @@ def new(context: Context, name: Name, target: Name | None = None) -> Ready:
         name: A short name, such as `fix-login`. The branch is named after it.
         target: The branch to start from, and to land on. Default: the repository's target.
     """
+    if context.caller.is_guest:
+        hint = "Make one in your own clone: git worktree add ../NAME"
+        raise AccordError(Code.INVALID_INPUT, "A workspace would be on the server, out of your reach.", hint)
+    if context.caller.is_proven and target not in (None, context.target_branch):  # Its accord.toml names commands.
+        raise AccordError(Code.FORBIDDEN, "An agent's token cannot choose the target.", "Leave out `target`.")
+    context.fetch_target()
     return create_workspace(context, name, context.target(target), context.caller.agent)
 
 
