@@ -45,6 +45,11 @@ class AccordError(Exception):
     def is_about_the_store(self) -> bool:
         return self.code in (Code.STORE_UNAVAILABLE, Code.UNSUPPORTED_SCHEMA)
 
+    @property
+    def is_outage(self) -> bool:
+        """Whether the team may only be out of reach, so that a local view is better than none."""
+        return self.is_about_the_store or self.code in (Code.SERVER_UNAVAILABLE, Code.GIT_FAILED)
+
     def as_data(self) -> dict[str, object]:
         message, *hints = (text.encode(errors="replace").decode() for text in (self.message, *self.hints))
         return {"code": self.code.value, "message": message, "hints": hints}

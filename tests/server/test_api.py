@@ -13,7 +13,7 @@ from accord.interfaces.catalog import load_all
 from accord.interfaces.http.routes import route_of
 
 from serving import serving
-from support import wait_until
+from support import Repo, wait_until
 
 ROUTES = [route_of(operation) for operation in load_all() if not operation.local]
 
@@ -220,3 +220,12 @@ def test_a_wrong_token_never_shares_the_answer_to_a_right_one(server):
     callers = [server, server.holding("/v1/status")] * 200
     with ThreadPoolExecutor(16) as pool:
         assert list(pool.map(lambda each: each.get("status").status, callers)) == [200, 401] * 200
+
+
+def test_having_another_agent_offer_it_is_no_way_to_approve_ones_own_work(repo, server):
+    repo.commit({"accord.toml": "[gate]\nreview = true\n[checks]\ntest = 'true'\n"})
+    ada, bob = server.as_agent("ada"), server.as_agent("bob")
+    Repo(repo.path / bob.post("workspace/new", name="mine").data["path"]).commit({"mine.txt": "x"})
+    assert ada.post("changeset/publish", summary="Mine", git_ref="agent/mine").refusal == (403, "FORBIDDEN")
+    (refused,) = ada.post("land", sides=["agent/mine"]).data["rejected"]
+    assert bob.post("changeset/approve", changeset_id=refused["changeset_id"]).refusal == (403, "FORBIDDEN")

@@ -35,7 +35,9 @@ def contents(file, columns=None):
             table: ", ".join(f'"{row[1]}"' for row in connection.execute(f"PRAGMA table_info({table})"))
             for (table,) in connection.execute(tables).fetchall()
         }
-        return columns, {table: set(connection.execute(f"SELECT {each} FROM {table}")) for table, each in columns.items()}
+        return columns, {
+            table: set(connection.execute(f"SELECT {each} FROM {table}")) for table, each in columns.items()
+        }
 
 
 def accord(folder, store, command):

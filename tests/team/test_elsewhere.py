@@ -1,6 +1,8 @@
 """Operations whose commit, branch or worktree is on another machine."""
 
-from support import Repo
+import subprocess
+
+from support import ACCORD, Repo, wait_until
 
 RENAME = {"billing.py": "def charge_card(amount):\n    return amount\n"}
 CALL = {"paypal.py": "import billing\n\nbilling.charge(1)\n"}
@@ -75,3 +77,26 @@ def test_a_check_that_was_set_before_joining_is_not_dropped_in_silence(ada, bob)
     bob.set_check("true")
     ada.branch("work", {"work.txt": "x"})
     assert "`old`" in ada.accord("land", "work").error["message"]
+
+
+def test_a_session_is_left_to_its_own_machine(team, ada, bob):
+    ada.set_check("true")
+    work = f"touch {team.folder}/began; until test -e {team.folder}/go; do sleep 0.05; done; echo x > x.txt"
+    command = [*ACCORD, "-C", ada.path, "run", "Goal", "--no-pr", "--task=One", f"--agent-command={work}"]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as session:
+        try:
+            wait_until((team.folder / "began").exists)
+            assert bob.accord("session", 1).data["is_running"]
+            assert ada.accord("store").data["machine"] in bob.accord("run", "--resume", "--session=1").error["message"]
+            assert bob.accord("cancel").error["code"] == "NOT_FOUND"
+            assert bob.accord("task", "next", "--agent=bob").error["code"] == "NOT_FOUND"
+        finally:
+            (team.folder / "go").touch()
+    assert (session.returncode, ada.accord("session").data["state"]) in ((0, "READY"), (0, "COMPLETE"))
+
+
+def test_a_reviewer_elsewhere_sees_the_whole_diff(ada, bob):
+    ada.set_check("true")
+    take_task(ada, "ada", "--require-review").write({"long.txt": "line\n" * 6000})
+    ada.accord("task", "finish", "Write it", "--agent=ada")
+    assert not bob.accord("view", "diff", 1).data["is_cut"]

@@ -127,3 +127,21 @@ def test_calls_at_the_same_time_from_one_clone_are_all_a_guests(bob):
 
     with ThreadPoolExecutor(4) as pool:
         assert all(pool.map(ask, range(4)))
+
+
+def test_a_guest_is_told_what_stays_behind_and_nothing_is_committed_on_its_target(server, bob):
+    guest, worktree = through(server, "bob"), bob.branch("fix", {"a.txt": "a"})
+    worktree.write({"b.txt": "b"}), bob.write({"anybodys.txt": "x"})
+    assert "Not committed" in worktree.accord("land", **guest).data["landed"][0]["notes"][0]
+    assert bob.accord("task", "finish", "Oops", **guest).error["code"] == "FORBIDDEN"
+    assert bob.git("status", "--porcelain") == "?? anybodys.txt"
+
+
+def test_a_guest_that_was_forgotten_shares_its_work_again(team, server, bob):
+    guest, worktree = through(server, "bob"), bob.branch("fix", {"a.txt": "a"})
+    worktree.accord("check", **guest)
+    (ref,) = team.refs("team")
+    team.remote.git("update-ref", "-d", ref)
+    os.utime(next((bob.path / ".git/accord").rglob("pushed-*")), (0, 0))
+    worktree.accord("check", **guest)
+    assert team.refs("team") == [ref]

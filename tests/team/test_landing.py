@@ -146,3 +146,12 @@ def test_a_worker_whose_set_up_fails_blames_no_change(team, ada):
     with running(team.machine("w1"), "worker", LACKS_TOOLS="1"):
         wait_until(lambda: ada.sql("SELECT * FROM workers"))
         assert branches(ada.accord("land", "work").data["landed"]) == ["work"]
+
+
+def test_a_change_whose_commit_the_remote_lacks_holds_up_no_other(team, ada, bob):
+    ada.set_check("true")
+    queue_paused(ada, "lost", "work")
+    team.remote.git("update-ref", "-d", f"refs/accord/changesets/{ada.git('rev-parse', 'lost')}")
+    outcome = bob.accord("queue", "run").data
+    assert (branches(outcome["landed"]), branches(outcome["rejected"])) == (["work"], ["lost"])
+    assert branches(ada.accord("land", "lost").data["landed"]) == ["lost"]

@@ -1,12 +1,13 @@
 """Work in progress, between machines."""
 
 import json
+import shutil
 import subprocess
 
 import pytest
 
 from serving import serving
-from support import ACCORD, wait_until
+from support import ACCORD, Repo, wait_until
 
 RENAME = {"billing.py": "def charge_card(amount):\n    return amount\n"}
 CALL = {"paypal.py": "import billing\n\nbilling.charge(1)\n"}
@@ -162,3 +163,30 @@ def test_in_an_outage_check_and_hooks_go_on_and_say_that_their_view_is_local(tea
     assert "safe to send again" in " ".join(refused["hints"])
     assert not (ada.path / ".git/accord/accord.db").exists()
     assert ada.accord("land", "stripe").status == 0
+
+
+def test_a_server_shares_what_was_committed_while_the_remote_was_away(team, ada):
+    team.remote.path.rename(team.folder / "away.git")
+    ada.branch("stripe", RENAME)
+    with serving(ada) as server:
+        wait_until(lambda: "This view is local" in server.get("status").text)
+        (team.folder / "away.git").rename(team.remote.path)
+        wait_until(lambda: team.refs("team"))
+
+
+def test_a_copy_of_a_clone_is_another_machine_and_a_moved_one_is_not(team, ada):
+    name = ada.accord("store").data["machine"]
+    twin = Repo(shutil.copytree(ada.path, team.folder / "twin/main"))
+    moved = Repo(ada.path.rename(ada.path.with_name("moved")))
+    assert moved.accord("store").data["machine"] == name
+    moved.branch("stripe", RENAME), twin.branch("paypal", CALL)
+    findings(moved)
+    assert [each["kind"] for each in findings(twin)] == ["broken_reference"]
+
+
+def test_a_folder_that_became_a_link_stops_no_sharing(ada, bob):
+    side = ada.branch("stripe", {**RENAME, "old/a.txt": "a"})
+    side.git("rm", "-r", "old")
+    (side.path / "old").symlink_to("new")
+    side.commit(), bob.branch("paypal", CALL), findings(ada)
+    assert [each["kind"] for each in findings(bob)] == ["broken_reference"]

@@ -102,6 +102,7 @@ def test_no_check_event_or_log_gets_the_password_and_a_server_outlasts_a_restart
         finally:
             cluster.start()
         assert refused.refusal == unready.refusal == (503, "STORE_UNAVAILABLE")
+        assert str(cluster.port) not in refused.text + unready.text
         assert server.post("project/create", goal="Ship").data["id"] == 1
         events = server.get("events/list").text
     logs = [server.log, team.folder / "seen", *(ada.path / ".git/accord").glob("*.log")]

@@ -9,6 +9,7 @@ from accord.coordination.agents import OPERATOR, caller_name
 from accord.errors import AccordError, Code
 from accord.store.database import Store
 from accord.store.events import append_event
+from accord.store.names import kept_elsewhere
 
 MAX_ID = 2**53
 
@@ -53,7 +54,8 @@ def load_project(store: Store, identifier: int | None) -> Project:
         if project := store.first(Project, f"{_SELECT} WHERE id = ?", identifier):
             return project
         raise AccordError(Code.NOT_FOUND, f"There is no project {identifier}.", "`accord project list` shows them.")
-    projects = all_projects(store)
+    elsewhere = kept_elsewhere(store)
+    projects = [project for project in all_projects(store) if project.target not in elsewhere]
     if not projects:
         raise AccordError(Code.NOT_FOUND, "There is no project yet.", 'Create one: accord project create "GOAL"')
     active = [project for project in projects if project.status == "active"] or projects[-1:]

@@ -6,6 +6,7 @@ from accord.store.database import Store, later
 from accord.store.events import append_event
 
 FORGOTTEN_AFTER_SECONDS = 14 * 86_400
+_HEARTBEAT_SECONDS = 3600
 
 
 class Offer(Struct, frozen=True):
@@ -16,6 +17,10 @@ class Offer(Struct, frozen=True):
     commit: str  # and that with any edits that are shared.
     is_whole: bool  # Whether `head` is the real commit, which can land.
     has_more: bool = False  # A guest's edits, which nobody compares.
+
+    @property
+    def has_edits(self) -> bool:
+        return self.has_more or self.commit != self.head
 
 
 class SharedSide(Struct):
@@ -39,6 +44,10 @@ def save_offer(store: Store, side: SharedSide) -> None:
     store.insert("sides", side, replace_by="name")
     if side.offer:
         append_event(store, "work.shared", side.offer.agent, side.name, machine=side.machine, commit=side.offer.commit)
+
+
+def is_due_a_heartbeat(side: SharedSide, now: str) -> bool:
+    return side.seen_at < later(now, -_HEARTBEAT_SECONDS)
 
 
 def is_forgotten(store: Store, side: SharedSide) -> bool:

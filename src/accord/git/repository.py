@@ -9,11 +9,11 @@ from accord.errors import AccordError, Code
 from accord.git.process import Git
 from accord.git.worktrees import Worktree, list_worktrees, require_text_path, unusable_path
 
+REACH_SECONDS = 5  # For a remote to answer, where the work can go on without it.
 SHARE_SETTING = "accord.shareUncommitted"
 FETCHED = "refs/accord/remote/"  # Where the remote's copy of a branch is kept.
 
 _USUAL_DEFAULT_BRANCHES = ("main", "master", "trunk", "develop")
-_REACH_SECONDS = 5
 _REMOTE_HEAD = "refs/remotes/origin/HEAD"
 
 
@@ -95,7 +95,7 @@ class Repository:
         note = self.state_dir / "remote-default-branch"
         if note.is_file():
             return note.read_text(encoding="utf-8") or None
-        listing = self.git.shielded().within(_REACH_SECONDS).attempt("ls-remote", "--symref", "origin", "HEAD").stdout
+        listing = self.git.shielded().within(REACH_SECONDS).attempt("ls-remote", "--symref", "origin", "HEAD").stdout
         if not listing.startswith(b"ref: refs/heads/"):
             return None
         branch = listing.split()[1].decode(errors="replace").removeprefix("refs/heads/")

@@ -62,7 +62,10 @@ class Censor:
         unfit = {path: "too large" for path, oid in files if self._objects.size(oid) > MAX_SHARED_MIB * 2**20}
         doubtful = [path for path, _ in files if path in edited or not self._objects.find(self._target, path)]
         if doubtful and self._worktree:
-            request = b"".join(b"./" + encode_path(path) + b"\0" for path in doubtful)
+            root = self._worktree.directory
+            linked = {path for path in doubtful if any((root / each).is_symlink() for each in Path(path).parents[:-1])}
+            unfit |= dict.fromkeys(linked, "behind a symbolic link, where Git cannot say whether it is ignored")
+            request = b"".join(b"./" + encode_path(path) + b"\0" for path in doubtful if path not in linked)
             git = self._worktree.using(GIT_LITERAL_PATHSPECS="0")
             ignored = git.run("check-ignore", "--no-index", "-z", "--stdin", stdin=request, accept=(0, 1))
             unfit |= {decode_path(path[2:]): "an ignored file" for path in fields(ignored)}

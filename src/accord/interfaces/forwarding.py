@@ -48,8 +48,7 @@ def forward(operation: Operation, context: Context, given: Mapping[str, Any]) ->
     try:
         return _send(operation, context, msgspec.to_builtins(arguments))
     except AccordError as error:
-        is_away = error.is_about_the_store or error.code in (Code.SERVER_UNAVAILABLE, Code.GIT_FAILED)
-        if operation.command != "check" or not is_away:
+        if operation.command != "check" or not error.is_outage:
             raise
         report = operation.call(context, given)
         report.skipped.insert(1, Skipped("", "", error.message))
@@ -63,8 +62,10 @@ def _do_local_part(operation: Operation, context: Context, arguments: dict[str, 
 
         arguments["tasks"] = read_plan(context.directory / arguments.pop("file")).tasks
     if operation.command == "task finish" and (worktree := own_worktree(context)) and is_guest(context):
-        from accord.workflows.task_code import commit_all
+        from accord.workflows.task_code import commit_all, edits_in, refuse_on_target
 
+        if edits_in(worktree):
+            refuse_on_target(worktree, context.target_branch)
         commit_all(context, worktree, arguments["summary"])
 
 
@@ -85,7 +86,7 @@ def _send(operation: Operation, context: Context, arguments: dict[str, Any]) -> 
         route.method,
         route.path,
         result_type(operation),
-        _READ_SECONDS if operation.read_only else None,
+        _READ_SECONDS if operation.read_only or _is_plain_look(operation, arguments) else None,
         headers={"Authorization": f"Bearer {token}", WHEREABOUTS_HEADER: json.dumps(msgspec.to_builtins(claim))},
         params={name: _in_query(value) for name, value in arguments.items()} if operation.read_only else None,
         json=None if operation.read_only else arguments,
@@ -93,6 +94,10 @@ def _send(operation: Operation, context: Context, arguments: dict[str, Any]) -> 
     if claim.is_guest and not operation.read_only:
         remember_server(context)
     return result
+
+
+def _is_plain_look(operation: Operation, arguments: dict[str, Any]) -> bool:
+    return operation.command in ("check", "visit") and not arguments.get("verify")
 
 
 def _ask(server: str, method: str, path: str, shape: Any, seconds: float | None, **request: Any) -> Any:

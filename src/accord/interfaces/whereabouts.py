@@ -1,5 +1,6 @@
 """Tell a server where its caller stands. From a clone of its own, that means pushing its work first."""
 
+import time
 from collections.abc import Callable
 from contextlib import closing
 
@@ -7,6 +8,7 @@ import msgspec
 
 from accord.context import Context
 from accord.git.objects import Objects
+from accord.git.repository import REACH_SECONDS
 from accord.git.sharing import Censor, shares_edits
 from accord.git.snapshot import take_snapshot
 from accord.git.team_refs import SIDES, TeamRemote
@@ -17,7 +19,7 @@ from accord.store.membership import update_membership
 from accord.workflows.guests import GUEST, GuestWork, Whereabouts
 from accord.workspaces.places import digest_of
 
-_REACH_SECONDS = 5
+_PUSH_AGAIN_SECONDS = 86_400  # The refs of a guest that has long been silent are removed.
 
 
 def whereabouts(context: Context, reach_server: Callable[[], object], *, with_work: bool) -> Whereabouts:
@@ -63,7 +65,8 @@ def _shared(context: Context, worktree: Worktree, reach_server: Callable[[], obj
         has_more=source != snapshot.commit,
     )
     note = context.scratch.directory / f"pushed-{key}"
-    pushed = msgspec.json.decode(note.read_bytes(), type=list[str]) if note.exists() else []
+    is_recent = note.exists() and time.time() < note.stat().st_mtime + _PUSH_AGAIN_SECONDS
+    pushed = msgspec.json.decode(note.read_bytes(), type=list[str]) if is_recent else []
     if pushed[:1] == [source]:
         _, work.head, work.commit = pushed
     else:
@@ -77,7 +80,7 @@ def _shared(context: Context, worktree: Worktree, reach_server: Callable[[], obj
 
 def _push(context: Context, worktree: Worktree, work: GuestWork, edited: list[str]) -> None:
     git, remote = context.scratch.enclose(context.repository.git), TeamRemote(context.repository, context.target_branch)
-    target = remote.follow(remote.listing(f"refs/heads/{remote.branch}", seconds=_REACH_SECONDS))
+    target = remote.follow(remote.listing(f"refs/heads/{remote.branch}", seconds=REACH_SECONDS))
     with closing(Objects(git)) as objects:
         work.head, work.commit = Censor(objects, target, worktree.git).fit(work.head, work.source, edited)
     remote.put({f"{SIDES}{GUEST}{work.machine}/{work.worktree}": work.commit}, git=git)

@@ -96,6 +96,8 @@ def _draft_all(
 
 
 def _uncommitted(place: Place) -> list[str]:
+    if place.offer and place.offer.has_edits:
+        return ["the latest edits"]
     return [decode_path(edit.path) for edit in read_status(place.worktree.git)][:100] if place.worktree else []
 
 

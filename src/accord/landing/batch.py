@@ -39,7 +39,8 @@ def step(context: Context, branch: str, lease: int) -> bool:
     if not waiting:
         return False
     target = destination.read()
-    fetch_commits(context, [load_changeset(context.store, entry.changeset_id) for entry in waiting])
+    if _return_unfetchable(context, target, waiting):
+        return True
     with Bench(context, target.commit, target.policy) as bench, closing(Dispatcher(context, branch)) as dispatcher:
         batch = _Batch(bench, destination, target, lease, dispatcher if destination.may_leave_this_machine else None)
         batch.work(waiting[:1] if destination.takes_pull_requests else waiting)
@@ -54,6 +55,18 @@ def foresee(context: Context, entry: Entry) -> Rejection | None:
     with Bench(context, target.commit, target.policy, private=True) as bench:
         stack = Stack(bench, target, waiting or [entry], has_checks=has_checks)
     return next((why for each, why in [*stack.rejected, *stack.postponed] if each.id == entry.id), None)
+
+
+def _return_unfetchable(context: Context, target: Target, waiting: Sequence[Entry]) -> bool:
+    """One commit that is on no machine but its own would stop the queue for everybody."""
+    changesets = [load_changeset(context.store, entry.changeset_id) for entry in waiting]
+    fetch_commits(context, changesets)
+    pairs = zip(waiting, changesets, strict=True) if context.has_team_remote else ()
+    lost = [entry for entry, changeset in pairs if not context.objects.exists(changeset.git_ref)]
+    for entry in lost:
+        reason, hint = "Its commit is not on the team's remote.", f"Land `{entry.branch}` again, which pushes it."
+        returns.hand_back(context, target, entry, Rejection(code=Code.GIT_FAILED, reason=reason, hints=[hint]))
+    return bool(lost)
 
 
 def _waiting(context: Context, branch: str) -> list[Entry]:

@@ -22,7 +22,7 @@ from accord.landing.bench import Bench
 from accord.landing.delivery import close_landed, current_target
 from accord.landing.entries import State
 from accord.landing.gate import approve
-from accord.landing.publishing import draft_changeset, fetch_commits, pin_commits, publish, read_worktree
+from accord.landing.publishing import author_of, draft_changeset, fetch_commits, pin_commits, publish, read_worktree
 from accord.operations import Line, Name, operation
 from accord.store.landings import note_landed
 
@@ -79,6 +79,8 @@ def publish_changeset(
     target = current_target(context, Places(context).target_of(place))
     author = caller_name(context, agent_id) if agent_id or context.caller.agent else None
     author = author or (load_intent(store, intent_id).agent_id if intent_id else Places(context).agent_at(place))
+    if context.caller.is_proven and (owner := author_of(context, place, author)) != author:
+        raise AccordError(Code.FORBIDDEN, f"`{place.name}` is `{owner}`'s work.", "Publish your own.")
     draft = _draft(context, target, place, author, base_ref)
     reported = {
         name: value for name, value in (("files", files), ("symbols", symbols), ("contracts", contracts)) if value

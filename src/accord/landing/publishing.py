@@ -41,9 +41,11 @@ _PINS = "changesets"
 
 
 def author_of(context: Context, place: Place, named: str | None) -> str:
-    registered = place.worktree and agent_in(context.store, place.worktree.path)
+    """A token cannot pass another's work off as its own, which that other could then approve."""
+    registered = place.offer.agent if place.offer else place.worktree and agent_in(context.store, place.worktree.path)
+    if registered and context.caller.is_proven:
+        return registered
     is_callers = place.worktree and place.worktree.path == context.repository.checkout
-    registered = place.offer.agent if place.offer else registered
     return named or (is_callers and context.caller.agent) or registered or context.caller.agent or place.name
 
 

@@ -28,6 +28,7 @@ from accord.sessions.requests import stuck_tasks
 from accord.sessions.turns import Ending, Turn, authors_turns, lift_hold
 from accord.store.database import Store
 from accord.store.events import append_event
+from accord.store.names import kept_elsewhere
 
 
 def start(
@@ -157,6 +158,8 @@ def cancel(context: Context, session: Session) -> None:
         for task in tasks_of(current_board(own), session):
             if not task.status.is_finished:
                 cancel_task(own, task.id, reason=f"Session {session.id} was cancelled.")
+        if session.branch in kept_elsewhere(own.store):
+            return
         for task in tasks_of(own.store, session):
             if task.workspace:
                 tidy(own, task)

@@ -9,6 +9,7 @@ from accord import locks
 from accord.context import Caller, Context
 from accord.errors import AccordError, Code
 from accord.sessions.records import Session
+from accord.store.names import kept_elsewhere
 
 _PAUSE_SECONDS = 0.05
 _TRIES_TO_OWN = 10  # Another terminal holds the lock for an instant, to see whether the session is running.
@@ -17,6 +18,9 @@ _SECONDS_TO_STOP = 30
 
 @contextmanager
 def owning(context: Context, session: Session) -> Iterator[None]:
+    if machine := kept_elsewhere(context.store).get(session.branch):
+        problem = f"Session {session.id} belongs to {machine}, which has its branch and its workspaces."
+        raise AccordError(Code.INVALID_TRANSITION, problem, f"Go on there, or end it: accord cancel {session.id}")
     for _ in range(_TRIES_TO_OWN):
         with locks.try_hold(_lock_file(context, session)) as lock:
             if lock is not None:
@@ -28,6 +32,9 @@ def owning(context: Context, session: Session) -> Iterator[None]:
 
 
 def is_running(context: Context, session: Session) -> bool:
+    """Another machine's is taken to run until it has ended."""
+    if session.branch in kept_elsewhere(context.store):
+        return not session.state.is_final
     with locks.try_hold(_lock_file(context, session)) as lock:
         return lock is None
 

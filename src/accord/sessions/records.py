@@ -87,9 +87,11 @@ class Session(Struct, kw_only=True):
 
 
 def load_session(store: Store, identifier: int | None) -> Session:
-    """By default the latest that has not finished, or else the latest."""
+    """By default this machine's latest that has not finished, or else the latest."""
     if identifier is None:
-        session = store.first(Session, f"SELECT * FROM sessions ORDER BY {UNFINISHED} DESC, id DESC")
+        ours = "branch NOT IN (SELECT target FROM local_targets WHERE machine != ?)"
+        query = f"SELECT * FROM sessions WHERE {ours} ORDER BY {UNFINISHED} DESC, id DESC"
+        session = store.first(Session, query, store.machine)
     else:
         session = store.first(Session, "SELECT * FROM sessions WHERE id = ?", identifier)
     if session:

@@ -23,5 +23,10 @@ def team_name(store: Store, own_name: str) -> str:
         return str(store.value(query, store.machine, own_name))
 
 
+def kept_elsewhere(store: Store) -> dict[str, str]:
+    """The branches of other machines' sessions, each with its machine."""
+    return dict(store.rows("SELECT target, machine FROM local_targets WHERE machine != ?", store.machine))
+
+
 def other_machines(store: Store) -> list[str]:
     return store.column("SELECT DISTINCT machine FROM sides WHERE machine != ? ORDER BY machine", store.machine)

@@ -15,23 +15,25 @@ from accord.coordination.offers import Offer, SharedSide
 from accord.coordination.sides import Forks, Places, fetch_sides
 from accord.errors import AccordError, Code
 from accord.git.objects import Objects
+from accord.git.repository import REACH_SECONDS
 from accord.git.sharing import Censor, shares_edits
 from accord.git.team_refs import SIDES, TeamRemote
 from accord.landing.publishing import unpin_finished
 from accord.landing.worker import detach
-from accord.store.database import seconds_between
 from accord.workflows.fleet import LOCAL_VIEW, Member
 
 _EVERY_SECONDS = 30  # For a target that moves outside Accord.
 _REST_SECONDS = 5
-_REACH_SECONDS = 5
-_HEARTBEAT_SECONDS = 3600
 
 
 class Last(NamedTuple):
     age: float
     state: str
     failure: str
+
+    @property
+    def is_old(self) -> bool:
+        return not 0 <= self.age < (_REST_SECONDS if self.failure else _EVERY_SECONDS)
 
 
 def last_exchange(context: Context) -> Last:
@@ -57,6 +59,7 @@ class Exchange:
         self.notes: list[Skipped] = []
 
     def run(self) -> None:
+        state = self._state()  # First, since a landing in between may not be fetched.
         try:
             with locks.hold(self._context.repository.state_dir / "locks" / "exchange"):
                 self._exchange()
@@ -66,18 +69,17 @@ class Exchange:
                 raise
             failure = str(error)
         with suppress(OSError):
-            _note_file(self._context).write_text(f"{self._state()}\n{failure}", encoding="utf-8", errors="replace")
+            _note_file(self._context).write_text(f"{state}\n{failure}", encoding="utf-8", errors="replace")
         self._note(failure)
 
     def run_if_due(self, *, in_background: bool) -> None:
-        age, state, failure = last_exchange(self._context)
-        has_news = state != self._state() or self._lacks_commits()
-        is_due = not 0 <= age < _REST_SECONDS if failure else has_news or not 0 <= age < _EVERY_SECONDS
+        last = last_exchange(self._context)
+        is_due = last.is_old or (not last.failure and (last.state != self._state() or self._lacks_commits()))
         if is_due and not in_background:
             return self.run()
         if is_due:
             detach(self._context, "exchange.log", "check")
-        return self._note(failure)
+        return self._note(last.failure)
 
     def _note(self, failure: str) -> None:
         if failure:
@@ -100,7 +102,7 @@ class Exchange:
         context, machine = self._context, self._store.machine
         remote = TeamRemote(context.repository, context.team_target)
         context.progress(f"Exchanging work with {remote.remote}")
-        listed = remote.listing(f"refs/heads/{remote.branch}", f"{SIDES}*", seconds=_REACH_SECONDS)
+        listed = remote.listing(f"refs/heads/{remote.branch}", f"{SIDES}*", seconds=REACH_SECONDS)
         target, sides = remote.follow(listed), offers.shared_sides(self._store)
         ours = [side for side in sides if side.machine == machine]
         wanted = self._offers(target, {side.name: side.offer for side in ours})
@@ -150,7 +152,7 @@ class Exchange:
         now = store.now()
         forgotten = [*gone, *(side for side in ours if side.own_name not in present)]
         changed = [side for side in ours if side.own_name in present and side.offer != wanted.get(side.name)]
-        is_silent = any(seconds_between(side.seen_at, now) > _HEARTBEAT_SECONDS for side in ours)
+        is_silent = any(offers.is_due_a_heartbeat(side, now) for side in ours)
         if forgotten or changed or is_silent:
             with store.transaction():
                 for side in forgotten:

@@ -13,11 +13,9 @@ from accord.coordination.sides import Places, fetch_sides
 from accord.errors import AccordError, Code
 from accord.git.repository import Repository
 from accord.git.team_refs import SIDES, TeamRemote
-from accord.store.database import seconds_between
 from accord.store.folders import agent_in
 
 GUEST = "guest-"
-_HEARTBEAT_SECONDS = 3600
 
 _Word = Annotated[str, Meta(pattern=r"^[a-z0-9-]{1,64}\Z")]
 _Commit = Annotated[str, Meta(pattern=r"^([0-9a-f]{40}|[0-9a-f]{64})\Z")]
@@ -78,7 +76,7 @@ def _receive(context: Context, work: GuestWork) -> str:
         raise AccordError(Code.NOT_FOUND, f"The server's remote lacks the commit {work.commit[:10]}.", hint)
     offer = Offer(name, agent, work.source, work.head, work.commit, work.is_whole, work.has_more)
     known, now = offers.foreign_side(store, name), store.now()
-    if not known or known.offer != offer or seconds_between(known.seen_at, now) > _HEARTBEAT_SECONDS:
+    if not known or known.offer != offer or offers.is_due_a_heartbeat(known, now):
         with store.transaction():
             offers.save_offer(store, SharedSide(name, GUEST + work.machine, f"{agent} {work.worktree}", offer, now))
         _sweep(context)

@@ -119,7 +119,7 @@ def as_it_is_now(context: Context, place: Place) -> Place:
 
 def has_edits(place: Place) -> bool:
     if place.offer:
-        return place.offer.has_more or place.offer.commit != place.offer.head
+        return place.offer.has_edits
     return bool(place.worktree and edits_in(place.worktree))
 
 
@@ -147,11 +147,15 @@ def commit_work(context: Context, place: Place, message: str) -> Place:
     worktree = place.worktree
     if not worktree:
         return place
-    if place.branch == Places(context).target_of(place):
-        hint = "Work on a branch of your own, such as a workspace from next_task."
-        raise AccordError(Code.FORBIDDEN, f"{worktree.path} is on the target branch, where only landings commit.", hint)
+    refuse_on_target(worktree, Places(context).target_of(place))
     commit_all(context, worktree, message)
     return as_it_is_now(context, place)
+
+
+def refuse_on_target(worktree: Worktree, target: str) -> None:
+    if worktree.branch == target:
+        hint = "Work on a branch of your own, such as a workspace from next_task."
+        raise AccordError(Code.FORBIDDEN, f"{worktree.path} is on the target branch, where only landings commit.", hint)
 
 
 def commit_all(context: Context, worktree: Worktree, message: str) -> None:

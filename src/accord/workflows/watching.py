@@ -10,6 +10,7 @@ from accord.context import Context, Kept
 from accord.errors import AccordError
 from accord.landing.proposals import POLITE_SECONDS, notice_merges
 from accord.store.events import last_seq
+from accord.workflows.exchange import last_exchange
 from accord.workflows.file_events import Listener
 from accord.workflows.status import Status, take_stock
 from accord.workspaces.places import visible_worktrees
@@ -41,6 +42,7 @@ class Watcher:
         self._listening_since = 0.0
         self._listed_at: bytes | None = None
         self._kept = Kept()
+        self._has_team_remote = False
 
     def sightings(self) -> Generator[Sighting, None, None]:
         """One at once, and one after each change to a file, a branch or the store."""
@@ -69,6 +71,7 @@ class Watcher:
                 failure = self._listen_to([each.path for each in visible_worktrees(context.repository) if each.git_dir])
                 self._listed_at = stamp
                 notice_merges(context, POLITE_SECONDS)
+                self._has_team_remote = context.has_team_remote
                 seen = take_stock(context)
         except (AccordError, OSError) as error:  # Such as accord.toml, saved halfway through an edit.
             return Sighting(None, " ".join([str(error), *getattr(error, "hints", ())]))
@@ -97,7 +100,7 @@ class Watcher:
             if before != last_event and (self._is_shown or self._bears_on_findings(before)):
                 return
             is_deaf = not (self._listener and self._listener.is_alive())
-            if is_deaf and time.monotonic() > poll_at:
+            if time.monotonic() > poll_at and (is_deaf or self._owes_an_exchange()):
                 return
 
     def _bears_on_findings(self, after: int | None) -> bool:
@@ -109,6 +112,10 @@ class Watcher:
                 )
         except AccordError:
             return True
+
+    def _owes_an_exchange(self) -> bool:
+        """No file and no event says that the remote is back, or that its target has moved."""
+        return self._has_team_remote and last_exchange(self._context).is_old
 
     def _last_event(self) -> int | None:
         """The store's files change whenever it is opened, so they cannot say whether anything happened."""

@@ -82,10 +82,7 @@ class Visit:
                     return heard
                 return visit(context, call, self._take_over, self._remarks)
             except AccordError as error:
-                if not (
-                    error.is_about_the_store
-                    or error.code in (Code.SERVER_UNAVAILABLE, Code.GIT_FAILED, Code.UNAUTHORIZED)
-                ):
+                if not error.is_outage and error.code is not Code.UNAUTHORIZED:
                     raise
                 self._outage = error.message
                 seat.stalled_at = time.time() if time.time() - began > _SLOW_SECONDS else 0

@@ -17,6 +17,7 @@ from accord.interfaces.http import replies, requests
 from accord.interfaces.http.routes import WHEREABOUTS_HEADER, Route, route_of
 from accord.interfaces.http.shared_reads import SharedReads
 from accord.operations import Operation
+from accord.store.database import Store
 from accord.store.events import last_seq
 from accord.workflows.guests import admit
 from accord.workflows.watching import Watcher
@@ -57,10 +58,17 @@ class Api:
 
         def as_bearer(kept: Kept) -> T:
             with self._home.afresh(kept=kept) as context:
-                context.caller = bearer_of(context.store, token)
+                context.caller = bearer_of(_store_of(context), token)
                 return work(context)
 
         return self._crew.run(as_bearer)
+
+    def reach_store(self) -> Awaitable[None]:
+        def reach(kept: Kept) -> None:
+            with self._home.afresh(kept=kept) as context:
+                _store_of(context)
+
+        return self._crew.run(reach)
 
     def _read(self, route: Route, place: str | None, query: bytes, kept: Kept, tokens: set[str]) -> dict[str, Any]:
         """Unless the operation takes an agent's name, all agents get the same answer."""
@@ -76,10 +84,11 @@ class Api:
                 except AccordError as error:
                     return error
 
+            store = _store_of(shared)
             answers: dict[str, Any] = {}
             for token in tokens:
                 try:
-                    caller = bearer_of(shared.store, token)
+                    caller = bearer_of(store, token)
                 except AccordError as error:
                     answers[token] = error
                 else:
@@ -104,3 +113,12 @@ class Api:
             status = replies.enveloped(operation.call(context, {}))
             self._last_status = (state, now, status)
         return status
+
+
+def _store_of(context: Context) -> Store:
+    """For a caller who is not known yet, and so is not told where the store is."""
+    try:
+        return context.store
+    except AccordError as error:
+        hints = "The server's log has the cause.", "The same request is safe to send again."
+        raise AccordError(error.code, "The server's store does not answer.", *hints) from None

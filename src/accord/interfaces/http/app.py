@@ -17,7 +17,7 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import Receive, Scope, Send
 
-from accord.context import Caller, Context, Kept
+from accord.context import Caller, Context
 from accord.errors import AccordError, Code
 from accord.interfaces.crew import Crew
 from accord.interfaces.http import openapi, replies, requests
@@ -28,15 +28,12 @@ from accord.interfaces.http.routes import PREFIX, SIGN_IN_PATH, STREAM_PATH
 from accord.interfaces.http.stream import Streams
 from accord.interfaces.mcp.server import Request as McpRequest
 from accord.interfaces.mcp.server import Service
-from accord.store.events import last_seq
 
 _PAGES = Path(__file__).parent.parent / "web"
 
 
 class Site:
     def __init__(self, home: Context, crew: Crew, api: Api, keys: Keys, *, core_only: bool) -> None:
-        self._home = home
-        self._crew = crew
         self._api = api
         self._keys = keys
         self._mcp = _Mcp(home, crew, api, core_only)
@@ -65,14 +62,7 @@ class Site:
         return replies.success(replies.enveloped("alive"))
 
     async def _readiness(self, _request: Request) -> Response:
-        def ask_the_store(kept: Kept) -> None:
-            with self._home.afresh(kept=kept) as context:
-                last_seq(context.store)
-
-        try:
-            await self._crew.run(ask_the_store)
-        except AccordError as error:  # Anyone may ask, so the cause is kept for those with a token.
-            raise AccordError(error.code, "The store does not answer.", "The server's log has the cause.") from None
+        await self._api.reach_store()
         return replies.success(replies.enveloped("ready"))
 
     async def _sign_in(self, request: Request) -> Response:

@@ -1,5 +1,7 @@
 """Submissions, and all that a person needs to judge one."""
 
+from contextlib import suppress
+
 from msgspec import Struct
 
 from accord.board import submissions, tasks
@@ -8,7 +10,9 @@ from accord.board.tasks import Task
 from accord.board.upkeep import current_board
 from accord.context import Context
 from accord.coordination.changesets import load_changeset
+from accord.errors import AccordError
 from accord.git.history import readable_diff
+from accord.landing.publishing import fetch_commits
 from accord.operations import operation
 from accord.shortening import one_line
 from accord.store.database import Store
@@ -81,9 +85,12 @@ def view_review(context: Context, submission_id: SubmissionId) -> ReviewView:
 @operation("view diff", positional=("submission_id",), read_only=True)
 def view_diff(context: Context, submission_id: SubmissionId) -> Diff:
     """Show a submission's diff, up to 400 kB. It never changes, so one call is enough."""
-    code = submissions.load_submission(context.store, submission_id).code
-    if not code:
+    submission = submissions.load_submission(context.store, submission_id)
+    if not (code := submission.code):
         return Diff("", is_cut=False)
+    if code.diff_is_cut and submission.changeset_id:
+        with suppress(AccordError):  # The start of it is at hand even so.
+            fetch_commits(context, [load_changeset(context.store, submission.changeset_id)])
     if code.diff_is_cut and context.has_repository and all(map(context.objects.exists, (code.base, code.commit))):
         return Diff(*readable_diff(context.repository.git, code.base, code.commit, MAX_DIFF_BYTES))
     return Diff(code.diff, code.diff_is_cut)
