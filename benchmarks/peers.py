@@ -138,10 +138,12 @@ def compare_on_fleet(options: argparse.Namespace) -> str:
     """Clash compares commits alone, so every edit is committed. Each run follows a new commit."""
     repo = Path.home() / "fleet/main"
     identity = ("--config=user.name=Benchmark", "--config=user.email=benchmark@example.com")
-    git(Path.home(), "clone", "--quiet", *identity, str(options.fleet), str(repo))
+    git(Path.home(), "clone", "--quiet", "--no-local", *identity, str(options.fleet), str(repo))
     worktrees = add_fleet(repo, 8)
     for worktree in worktrees:
         commit_all(worktree)
+    for checkout in (repo, *worktrees):
+        git(checkout, "update-index", "--refresh")  # Clash never does, and would read every file as new as an index.
     commands = {"Accord": ("accord", "--json", "check"), "Clash": ("clash", "status", "--json")}
     actions = {name: lambda command=command: answer(repo, *command) for name, command in commands.items()}
     on_fleet = medians(actions, before=lambda: (edit(worktrees[-1]), commit_all(worktrees[-1])))
