@@ -11,7 +11,7 @@ import time
 from contextlib import ExitStack
 from pathlib import Path
 
-from callers import OPERATIONS, Interface
+from callers import OPERATIONS, Cli, Http, Interface, Mcp
 from fixtures import LARGE_PACKAGES, use_scratch_home
 from stopwatch import Record, Scene
 from stories import STORIES
@@ -76,7 +76,8 @@ def main() -> None:
     print(
         "\n## In sum", tables.summary(), "## Against plain Git and bare Python", tables.against_baselines(), sep="\n\n"
     )
-    print("\n## Growth, worst first", tables.growth(), sep="\n\n")
+    print("\n## Growth, worst first", tables.growth(Cli, Mcp), sep="\n\n")
+    print("\n## Growth through HTTP, where the server's watcher works meanwhile", tables.growth(Http), sep="\n\n")
     sys.exit("\n".join(record.complaints) or 0)
 
 

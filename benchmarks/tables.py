@@ -43,11 +43,11 @@ class Tables:
         ]
         return markdown_table(["Command", "Against", "Usual", *(SIZES[name].title for name in self._worlds[1:])], rows)
 
-    def growth(self) -> str:
+    def growth(self, *interfaces: type) -> str:
         """Worst first, through the interface that shows it most."""
         rows = []
         for label in self._labels:
-            growth, interface = max((self._worst_growth(label, each.name), each.name) for each in INTERFACES)
+            growth, interface = max((self._worst_growth(label, each.name), each.name) for each in interfaces)
             if growth >= NOTABLE_GROWTH:
                 usual, larger = (
                     self._at(label, interface),
