@@ -190,3 +190,12 @@ def test_a_folder_that_became_a_link_stops_no_sharing(ada, bob):
     (side.path / "old").symlink_to("new")
     side.commit(), bob.branch("paypal", CALL), findings(ada)
     assert [each["kind"] for each in findings(bob)] == ["broken_reference"]
+
+
+def test_a_push_that_stalls_is_given_up(team, ada, monkeypatch):
+    monkeypatch.setattr("accord.git.team_refs.STALL_SECONDS", 1)
+    stall = team.remote.path / "hooks/pre-receive"
+    stall.write_text("#!/bin/sh\nsleep 600\n")
+    stall.chmod(0o755)
+    ada.branch("stripe", RENAME)
+    assert "This view is local" in ada.accord("check").data["skipped"][0]["reason"]

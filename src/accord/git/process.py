@@ -132,7 +132,7 @@ class Git(NamedTuple):
         with self.spawn(*arguments) as process:
             hooks_said = _Tail(process) if self.runs_hooks else None
             try:
-                stdout, stderr = process.communicate(stdin, self.timeout)
+                stdout, stderr = self._communicate(process, stdin, is_chatty="--progress" in arguments)
             except subprocess.TimeoutExpired:
                 self._end(process)
                 raise AccordError(
@@ -150,6 +150,19 @@ class Git(NamedTuple):
 
     def text(self, *arguments: str, stdin: bytes = b"", accept: Container[int] = (0,)) -> str:
         return self.run(*arguments, stdin=stdin, accept=accept).removesuffix(b"\n").decode(errors="replace")
+
+    def _communicate(
+        self, process: "subprocess.Popen[bytes]", stdin: bytes | None, *, is_chatty: bool
+    ) -> tuple[bytes, bytes]:
+        """A command that is reporting its progress gets more time."""
+        heard = 0
+        while True:
+            try:
+                return process.communicate(stdin, self.timeout)
+            except subprocess.TimeoutExpired as silence:
+                if not is_chatty or len(silence.stderr or b"") == heard:
+                    raise
+                heard, stdin = len(silence.stderr or b""), None
 
     def _end(self, process: "subprocess.Popen[bytes]") -> None:
         """SIGTERM first, which lets git remove its lock files. If it is shielded, its children go too."""

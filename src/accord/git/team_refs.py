@@ -1,6 +1,7 @@
 """Accord's own refs on the team's remote, which is how commits get from one machine to another."""
 
 import os
+import re
 from collections.abc import Iterable, Mapping
 
 from accord import locks
@@ -15,6 +16,8 @@ CHANGESETS = "refs/accord/changesets/"
 TESTED = "refs/accord/trials/"
 _FENCES = "refs/accord/fence/"
 _REACH_SECONDS = 10
+STALL_SECONDS = 30
+_PROGRESS_LINE = re.compile(rb"(?m)^.*(\r|, done\.|Delta compression|Total \d).*\n?")
 
 
 class TeamRemote(RemoteBranch):
@@ -49,10 +52,10 @@ class TeamRemote(RemoteBranch):
         return known
 
     def get(self, *refspecs: str, prune: bool = False) -> None:
-        options = ["--quiet", "--no-tags", "--no-write-fetch-head", "--refmap=", "--prune" if prune else "--no-prune"]
+        options = ["--no-tags", "--no-write-fetch-head", "--refmap=", "--prune" if prune else "--no-prune"]
         with locks.hold(self._repository.state_dir / "locks" / "fetch") as lock:  # Two would race for each ref.
-            git = self._git.shielded(lock)
-            self._require(git.attempt("fetch", *options, "--end-of-options", self.remote, *refspecs), "fetched from")
+            output = _transfer(self._git.shielded(lock), "fetch", *options, "--end-of-options", self.remote, *refspecs)
+        self._require(output, "fetched from")
 
     def put(self, commits: Mapping[str, str], drop: Iterable[str] = (), git: Git | None = None) -> None:
         """Point refs at commits, and delete others. No hook runs unless `git` runs them."""
@@ -60,15 +63,15 @@ class TeamRemote(RemoteBranch):
         assert all(":refs/accord/" in refspec for refspec in refspecs)
         if refspecs:
             git = (git or self._git).at(self._git.directory).shielded()
-            options = ("--quiet", "--no-follow-tags", "--recurse-submodules=no", "--no-signed", "--end-of-options")
-            self._require(git.attempt("push", *options, self.remote, *refspecs), "pushed to")
+            options = ("--no-follow-tags", "--recurse-submodules=no", "--no-signed", "--end-of-options")
+            self._require(_transfer(git, "push", *options, self.remote, *refspecs), "pushed to")
 
     def advance(self, old: str, new: str, *, holding: int) -> Move:
         fence = self._fence
         expected = (f"--force-with-lease={self._ref}:{old}", f"--force-with-lease={self._fence_ref}:{fence}")
-        options = ("--quiet", "--atomic", "--no-follow-tags", *expected, "--end-of-options")
+        options = ("--atomic", "--no-follow-tags", *expected, "--end-of-options")
         git = self._git.with_hooks().shielded(holding)
-        output = git.attempt("push", *options, self.remote, f"{new}:{self._ref}", f"{new}:{self._fence_ref}")
+        output = _transfer(git, "push", *options, self.remote, f"{new}:{self._ref}", f"{new}:{self._fence_ref}")
         if output.status == 0:
             self._fence = new
             return Move.DONE
@@ -90,3 +93,11 @@ class TeamRemote(RemoteBranch):
                 f"Make `git fetch` and `git push` work without a prompt. It must have `{self.branch}`, "
                 "and take refs under refs/accord/. The same request is safe to send again.",
             )
+
+
+def _transfer(git: Git, command: str, *arguments: str) -> Output:
+    """A connection that is cut never ends by itself. Only a `pre-push` hook may be silent for long."""
+    if not (git.runs_hooks and (git.directory / git.text("rev-parse", "--git-path", "hooks/pre-push")).exists()):
+        git = git._replace(runs_hooks=False).within(STALL_SECONDS)
+    output = git.attempt(command, "--progress", *arguments)
+    return output._replace(stderr=_PROGRESS_LINE.sub(b"", output.stderr))

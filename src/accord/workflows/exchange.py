@@ -3,7 +3,7 @@
 import hashlib
 import time
 from collections.abc import Sequence
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
@@ -59,18 +59,26 @@ class Exchange:
         self.notes: list[Skipped] = []
 
     def run(self) -> None:
-        state = self._state()  # First, since a landing in between may not be fetched.
+        asked_at = time.monotonic()
         try:
             with locks.hold(self._context.repository.state_dir / "locks" / "exchange"):
-                self._exchange()
-            failure = ""
-        except (AccordError, OSError) as error:
-            if isinstance(error, AccordError) and error.code is not Code.GIT_FAILED:
+                last = last_exchange(self._context)
+                has_just_failed = last.failure and last.age < time.monotonic() - asked_at  # The one that we waited for.
+                self._note(last.failure if has_just_failed else self._attempt())
+        except OSError as error:  # As where `.git` is read-only.
+            self._note(str(error))
+
+    def _attempt(self) -> str:
+        """Returns why it failed, if it did."""
+        state, failure = self._state(), ""  # First, since a landing in between may not be fetched.
+        try:
+            self._exchange()
+        except AccordError as error:
+            if error.code is not Code.GIT_FAILED:
                 raise
-            failure = str(error)
-        with suppress(OSError):
-            _note_file(self._context).write_text(f"{state}\n{failure}", encoding="utf-8", errors="replace")
-        self._note(failure)
+            failure = error.message
+        _note_file(self._context).write_text(f"{state}\n{failure}", encoding="utf-8", errors="replace")
+        return failure
 
     def run_if_due(self, *, in_background: bool) -> None:
         last = last_exchange(self._context)
