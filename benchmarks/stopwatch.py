@@ -47,10 +47,13 @@ class Scene:
         command = label.partition(",")[0]
         if not self.interface.offers(command):
             return self.prepare(command, **arguments)
-        with self.timing(self.interface.bare):
-            self.interface.do_nothing()
+        self.time_nothing()
         with self.timing(label):
             return self.interface.call(command, arguments)
+
+    def time_nothing(self) -> None:
+        with self.timing(self.interface.bare):
+            self.interface.do_nothing()
 
     @contextmanager
     def timing(self, label: str) -> Iterator[None]:

@@ -60,6 +60,7 @@ def hooks(scene: Scene) -> None:
     busy = warm_fleet(scene)
 
     def step(label: str, tool: str, event: str = "PostToolUse") -> None:
+        scene.time_nothing()
         with scene.timing(f"hook, {label}"):
             hook(busy, tool, event)
         for trouble in scene.repo.glob(".git/accord/troubles/*"):
