@@ -145,3 +145,12 @@ def test_a_guest_that_was_forgotten_shares_its_work_again(team, server, bob):
     os.utime(next((bob.path / ".git/accord").rglob("pushed-*")), (0, 0))
     worktree.accord("check", **guest)
     assert team.refs("team") == [ref]
+
+
+def test_a_guest_sets_up_its_clients_and_is_told_whether_its_token_works(server, bob):
+    guest = through(server, "bob")
+    assert bob.accord("setup", "claude", **guest).status == 0
+    for token, level in ((guest["ACCORD_TOKEN"], "ok"), ("wrong", "error")):
+        diagnoses = bob.accord("doctor", ACCORD_DB="", ACCORD_TOKEN=token).data["diagnoses"]
+        levels = {each["subject"]: each["level"] for each in diagnoses}
+        assert (levels["server"], levels["remote"]) == (level, "ok")

@@ -27,7 +27,7 @@ def named_store() -> str | None:
 
 def perform(operation: Operation, context: Context, arguments: Mapping[str, Any]) -> Any:
     """Here, or on the server that this process or this clone is pointed at."""
-    if operation.local or not _has_server(context):
+    if operation.local or not has_server(context):
         return operation.call(context, arguments)
     from accord.interfaces.forwarding import forward
 
@@ -35,7 +35,7 @@ def perform(operation: Operation, context: Context, arguments: Mapping[str, Any]
         return forward(operation, context, arguments)
 
 
-def _has_server(context: Context) -> bool:
+def has_server(context: Context) -> bool:
     try:
         return is_server(context.address)
     except AccordError:  # If the operation needs a store at all, it will say so.

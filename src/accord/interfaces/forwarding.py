@@ -2,6 +2,7 @@
 
 import json
 import os
+import ssl
 from collections.abc import Mapping
 from typing import Any
 from urllib.parse import urlsplit
@@ -42,6 +43,8 @@ class _Envelope(msgspec.Struct):
 
 
 def forward(operation: Operation, context: Context, given: Mapping[str, Any]) -> Any:
+    if operation.command == "doctor":  # It is this machine's set-up that is in question.
+        return operation.call(context, given)
     values = msgspec.structs.asdict(operation.read(context, given))
     arguments = {name: value for name, value in values.items() if value != operation.default_of(name)}
     _do_local_part(operation, context, arguments)
@@ -106,7 +109,7 @@ def _ask(server: str, method: str, path: str, shape: Any, seconds: float | None,
             method,
             server + path,
             timeout=httpx2.Timeout(seconds, connect=_CONNECT_SECONDS),
-            verify=server.startswith("https:"),  # Loading the certificates takes longer than a call.
+            verify=server.startswith("https:") and ssl.create_default_context(),  # That takes longer than a call.
             trust_env=not is_loopback(urlsplit(server).hostname or ""),
             **request,
         )

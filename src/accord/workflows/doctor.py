@@ -11,6 +11,8 @@ from accord.context import Context, Target
 from accord.coordination.intents import unfinished_intents
 from accord.errors import AccordError
 from accord.git.process import MINIMUM_VERSION, installed_version
+from accord.git.sharing import shares_edits
+from accord.git.team_refs import TeamRemote
 from accord.landing import entries
 from accord.store.events import audit_chain
 
@@ -115,10 +117,24 @@ def _store(context: Context) -> Found:
         yield "warning", "The queue is paused.", ["accord queue resume"]
 
 
+def _remote(context: Context) -> Found:
+    if context.has_team_remote:
+        remote = TeamRemote(context.repository, context.target_branch)
+        if remote.listing(f"refs/heads/{remote.branch}"):
+            edits = "and edits" if shares_edits(context.repository) else "but not edits"
+            yield "ok", f"Commits, {edits}, are shared through `{remote.remote}`.", []
+        else:
+            yield "error", f"`{remote.remote}` has no `{remote.branch}`.", [f"git push {remote.remote} {remote.branch}"]
+    elif context.is_team and context.has_repository:
+        yield "ok", "There is none, so no other machine sees this clone's work.", []
+
+
+THROUGH_A_SERVER: dict[str, Examination] = {"git": _git, "worktrees": _worktrees, "remote": _remote}
 EXAMINATIONS: dict[str, Examination] = {
     "git": _git,
     "target": _target,
     "checks": _checks,
     "worktrees": _worktrees,
     "store": _store,
+    "remote": _remote,
 }

@@ -12,6 +12,7 @@ from accord.context import Context
 from accord.errors import AccordError, Code
 from accord.github.api import is_on_github
 from accord.operations import Name, operation
+from accord.store.addresses import is_server
 from accord.workspaces.places import visible_worktrees
 
 if TYPE_CHECKING:
@@ -70,8 +71,19 @@ def setup(
     checkouts = checkouts_of(context)
     proposals = _proposals(context), _delivery_proposal(context)
     if not dry_run:
-        context.store.now()  # The hooks act only in a repository where Accord has been used.
+        _mark_as_used(context)
     return Setup(dry_run, False, [_change(each, checkouts, dry_run=dry_run) for each in chosen], *proposals)
+
+
+def _mark_as_used(context: Context) -> None:
+    """The hooks act only in such a repository."""
+    if is_server(context.address):
+        from accord.interfaces.whereabouts import is_guest, remember_server
+
+        if is_guest(context):
+            remember_server(context)
+    else:
+        context.store.now()
 
 
 def checkouts_of(context: Context) -> list[Path]:
@@ -101,7 +113,7 @@ def _choose_for_sessions(context: Context, names: list[str], remove: bool) -> li
 
 
 def _proposals(context: Context) -> list[str]:
-    if not context.repository.branches():
+    if is_server(context.address) or not context.repository.branches():
         return []
     target = context.target()
     return [] if named_checks(context, target.policy) else ways_to_add_a_check(context, target)
