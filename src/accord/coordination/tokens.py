@@ -2,7 +2,7 @@
 
 import hashlib
 import secrets
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from msgspec import Struct
@@ -12,7 +12,7 @@ from accord.context import Caller, Context
 from accord.coordination.agents import ACCORD, OPERATOR, agent_key, checked_name, ensure_agent
 from accord.errors import AccordError, Code
 from accord.operations import Name, Operation, operation
-from accord.store.database import Store
+from accord.store.database import Store, marks
 from accord.store.events import append_event
 
 _ACTOR_PARAMETERS = ("agent_id", "from_agent_id")
@@ -83,10 +83,23 @@ def issue_token(store: Store, agent: str | None, label: str) -> NewToken:
 
 
 def bearer_of(store: Store, secret: str) -> Caller:
-    for agent in store.column("SELECT agent FROM tokens WHERE hash = ? AND revoked_at IS NULL", _hash(secret)):
-        return Caller(agent, is_operator=agent is None, is_proven=agent is not None)
+    if caller := bearers_of(store, [secret]).get(secret):
+        return caller
+    raise unknown_token()
+
+
+def bearers_of(store: Store, tokens: Iterable[str]) -> dict[str, Caller]:
+    """Of those that are valid."""
+    by_hash = {_hash(secret): secret for secret in tokens}
+    rows = store.rows(
+        f"SELECT hash, agent FROM tokens WHERE hash IN ({marks(by_hash)}) AND revoked_at IS NULL", *by_hash
+    )
+    return {by_hash[digest]: Caller(agent, agent is None, is_proven=agent is not None) for digest, agent in rows}
+
+
+def unknown_token() -> AccordError:
     hint = "The operator's first token is in .git/accord/token on the server. `accord token create` makes others."
-    raise AccordError(Code.UNAUTHORIZED, "That token is unknown, or was revoked.", hint)
+    return AccordError(Code.UNAUTHORIZED, "That token is unknown, or was revoked.", hint)
 
 
 def as_agent(wanted: Operation, caller: Caller, arguments: Mapping[str, Any]) -> Mapping[str, Any]:

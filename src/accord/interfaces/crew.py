@@ -50,6 +50,10 @@ class Crew:
         if self.stopping.is_set():
             raise Stopped
 
+    def about_to_wait(self) -> None:
+        """For a call that knows it will be slow, so that the loop need not find that out."""
+        self._drained.set()
+
     def stop(self, seconds: float) -> None:
         """Calls end at their next report of progress."""
         self.stopping.set()

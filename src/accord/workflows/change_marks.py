@@ -14,7 +14,7 @@ from pathlib import Path
 from accord import locks
 
 _PATIENCE_SECONDS = 0.2
-_POLL_SECONDS = 0.0005
+_POLL_SECONDS = 0.0002
 
 
 class MarkDesk:

@@ -2,14 +2,14 @@
 
 import time
 from collections.abc import Awaitable, Callable
-from functools import cache, partial
+from functools import partial
 from typing import Any, TypeVar
 
 from starlette.requests import Request
 from starlette.responses import Response
 
-from accord.context import Caller, Context, Kept
-from accord.coordination.tokens import as_agent, bearer_of
+from accord.context import Context, Kept
+from accord.coordination.tokens import as_agent, bearer_of, bearers_of, unknown_token
 from accord.errors import AccordError, Code, did_you_mean
 from accord.interfaces.catalog import load_all
 from accord.interfaces.crew import Crew
@@ -24,7 +24,7 @@ from accord.workflows.watching import Watcher
 
 T = TypeVar("T")
 
-_FRESH_SECONDS = 2  # Leases run out, and agents are seen, with no event.
+_FRESH_SECONDS = 5  # Leases run out, and agents are seen, with no event.
 
 
 class Api:
@@ -73,27 +73,23 @@ class Api:
     def _read(self, route: Route, place: str | None, query: bytes, kept: Kept, tokens: set[str]) -> dict[str, Any]:
         """Unless the operation takes an agent's name, all agents get the same answer."""
         is_personal = place or "agent_id" in route.operation.shape.__struct_fields__
-        with self._home.afresh(kept=kept) as shared:
-
-            @cache
-            def answer_for(caller: Caller) -> bytes | AccordError:
-                try:
-                    with self._home.afresh(caller, kept=kept) as context:
-                        context.store = shared.store
-                        return self._call(context, route, place, requests.query_arguments(route, query))
-                except AccordError as error:
-                    return error
-
-            store = _store_of(shared)
-            answers: dict[str, Any] = {}
-            for token in tokens:
-                try:
-                    caller = bearer_of(store, token)
-                except AccordError as error:
-                    answers[token] = error
-                else:
-                    answers[token] = answer_for(caller if is_personal else caller._replace(agent=None))
-            return answers
+        answers: dict[object, bytes | AccordError] = {}
+        with self._home.afresh(kept=kept) as first:
+            callers = bearers_of(_store_of(first), tokens)
+            for caller in callers.values():
+                if (asker := caller if is_personal else caller.is_operator) not in answers:
+                    context = first.enter_context(self._home.afresh(kept=kept)) if answers else first
+                    context.caller = caller if is_personal else caller._replace(agent=None)
+                    try:
+                        answers[asker] = self._call(context, route, place, requests.query_arguments(route, query))
+                    except AccordError as error:
+                        answers[asker] = error
+        return {
+            token: answers[known if is_personal else known.is_operator]
+            if (known := callers.get(token))
+            else unknown_token()
+            for token in tokens
+        }
 
     def _call(self, context: Context, route: Route, place: str | None, given: dict[str, Any]) -> bytes:
         operation = route.operation
@@ -106,6 +102,7 @@ class Api:
 
     def _status(self, context: Context, operation: Operation) -> bytes:
         """It reads every worktree, so it is worked out again only if a file or the store has changed."""
+        self._crew.about_to_wait()
         stamp = self._watcher and self._watcher.stamp()
         state, now = (stamp, last_seq(context.store)), time.monotonic()
         known_state, known_at, status = self._last_status

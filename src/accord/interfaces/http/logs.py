@@ -12,8 +12,6 @@ from typing import Self
 
 import msgspec
 
-from accord.store.database import timestamp
-
 _MAX_WAITING = 20_000
 _FLUSH_SECONDS = 0.2
 
@@ -49,7 +47,7 @@ class Log(logging.Handler):
             is_last = self._closing.wait(_FLUSH_SECONDS)
             notes = (self._waiting.popleft() for _ in range(len(self._waiting)))
             lines = [
-                {"at": timestamp(datetime.fromtimestamp(at, UTC)), "level": level, "event": event, **facts}
+                {"at": datetime.fromtimestamp(at, UTC), "level": level, "event": event, **facts}
                 for at, level, event, facts in notes
             ]
             with suppress(OSError):

@@ -2,6 +2,7 @@
 
 import threading
 from collections import Counter
+from functools import cache
 
 from prometheus_client import CollectorRegistry, Gauge, Histogram, generate_latest
 
@@ -36,9 +37,10 @@ class Metrics:
             registry=own,
             buckets=_CALL_SECONDS,
         )
+        self._calls_of = cache(self._calls.labels)
 
     def note_call(self, route: str, status: int, seconds: float) -> None:
-        self._calls.labels(route, status).observe(seconds)
+        self._calls_of(route, status).observe(seconds)
 
     def render(self, store: Store) -> bytes:
         with self._lock:
