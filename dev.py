@@ -17,7 +17,7 @@ BIN = VENV / "bin"
 
 TASKS = {
     "demo": [["accord", "demo"]],
-    "test": [["pytest", "--quiet", "--numprocesses=auto", "-rs"]],
+    "test": [["pytest", "--quiet", "--numprocesses=auto", "-rsfE"]],
     "lint": [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]],
     "docs": [["python", "-m", "accord.interfaces.reference", "docs/reference.md"]],
 }
