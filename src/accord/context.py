@@ -179,7 +179,17 @@ class Context(ExitStack):
         from accord.store.opening import open_shared
 
         repository = self.repository if self.has_repository else None
-        return open_shared(str(self.address), repository, self.settings.team.name, lambda: self._default_branch)
+        return open_shared(str(self.address), repository, self._team_name(), lambda: self._default_branch)
+
+    def _team_name(self) -> str | None:
+        """Settings that are saved halfway through an edit must not cut a clone off from its team."""
+        try:
+            return self.settings.team.name
+        except AccordError:
+            member = read_membership(self.repository) if self.has_repository else None
+            if not member or not member.address:
+                raise
+            return member.team
 
     def _join(self) -> Store:
         store = self.open_store()

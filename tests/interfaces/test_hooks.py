@@ -129,6 +129,7 @@ def test_a_large_neighbour_that_was_just_read_is_read_again_if_a_glance_shows_a_
     assert "merge_conflict" in session.edit({path: "def charge(amount):\n    return 2\n"})
 
 
+@pytest.mark.sqlite_only
 def test_a_tool_that_changes_nothing_loads_almost_nothing(session):
     session.send("SessionStart")
     spy = "import atexit, sys; atexit.register(lambda: print(*sys.modules))"

@@ -18,6 +18,7 @@ from accord.git.repository import Repository
 class Membership(Struct):
     machine: str
     first_commit: str | None = None
+    team: str | None = None  # Its name in the settings, as last read.
     address: str | None = None  # With no password. A process that lacks ACCORD_DB must not start a second store.
     made_in: tuple[int, str] | None = None  # The folder's inode, and its host and path.
 

@@ -16,7 +16,7 @@ def open_shared(url: str, repository: Repository | None, name: str | None, targe
     except ImportError:
         hint = "Install Accord with its `postgres` extra, from its clone: pipx install --force '.[postgres]'"
         raise AccordError(Code.STORE_UNAVAILABLE, "The driver for PostgreSQL is not installed.", hint) from None
-    member = update_membership(repository) if repository else None
+    member = update_membership(repository, team=name) if repository else None
     if repository and member and not name:
         key = member.first_commit or _first_commit(repository, target())
         update_membership(repository, first_commit=key)
