@@ -4,9 +4,35 @@ import subprocess
 import sys
 from pathlib import Path
 
+import tomlkit
+
+from accord.interfaces.catalog import load_all
+from accord.interfaces.http.routes import route_of
+
 from serving import serving
 
 CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance,ignored_auth"
+
+
+FIXED = {
+    "/v1/events/stream": {"follow": "false"},
+    "/v1/checks/set": {"body.argv": ["true"]},  # A command that is made up must never be run,
+    "/v1/token/revoke": {"body.id": "t-2"},  # nor the only token revoked.
+}
+
+
+def settings(real):
+    """With ids that exist wherever one is required, or few calls would get past looking it up."""
+    values = {
+        route.path: {
+            f"{'body' if route.method == 'POST' else 'query'}.{each.name}": real[each.name]
+            for each in route.operation.parameters
+            if each.name in real and each.default is each.empty
+        }
+        for route in (route_of(operation) for operation in load_all() if not operation.local)
+    }
+    chosen = [{"include-path": path, "parameters": each} for path, each in (values | FIXED).items() if each]
+    return tomlkit.dumps({"request-timeout": 60, "operations": chosen})
 
 
 def test_no_request_finds_a_server_error_or_a_reply_that_does_not_fit_the_schema(repo, tmp_path, request):
@@ -16,12 +42,11 @@ def test_no_request_finds_a_server_error_or_a_reply_that_does_not_fit_the_schema
     repo.plan("one", "Rename f", "symbol:f=rename"), repo.plan("other", "Use f", "symbol:f=extend")
     for command in ("project create Ship", "task add First", "task add Second", "task claim 1 --agent=one", "land one"):
         assert repo.accord(*command.split()).status == 0
-    (tmp_path / "schemathesis.toml").write_text(
-        '[[operations]]\ninclude-path = "/v1/events/stream"\nparameters = { follow = "false" }\n'
-        # A command that is made up must never be run, nor the only token revoked.
-        '[[operations]]\ninclude-path = "/v1/checks/set"\nparameters = { "body.argv" = ["true"] }\n'
-        '[[operations]]\ninclude-path = "/v1/token/revoke"\nparameters = { "body.id" = "t-2" }\n'
-    )
+    repo.accord("review", "submit", 1, "Done", "--agent=one"), repo.accord("discussion", "open", "Tabs?")
+    repo.accord("changeset", "publish", "--summary=Use f", "--ref=other", "--agent=other")
+    real = {"task_id": 2, "intent_id": "i-2", "changeset_id": "cs-2", "submission_id": 1, "discussion_id": 1}
+    real["conflict_id"] = repo.accord("check").data["findings"][0]["id"]
+    (tmp_path / "schemathesis.toml").write_text(settings(real))
     with serving(repo) as server:
         command = [Path(sys.executable).with_name("schemathesis"), "run", f"{server.url}/openapi.json", "--seed=1"]
         options = [f"--checks={CHECKS}", f"--header=Authorization: Bearer {server.token}", "--generation-database=none"]
@@ -30,5 +55,5 @@ def test_no_request_finds_a_server_error_or_a_reply_that_does_not_fit_the_schema
             ["--max-examples=30", "--phases=coverage,fuzzing"] if thorough else ["--max-examples=3", "--phases=fuzzing"]
         )
         done = subprocess.run([*command, *options, *depth], cwd=tmp_path, capture_output=True, text=True)
-        assert done.returncode == 0, done.stdout[-12_000:]
+        assert done.returncode == 0, done.stdout.partition("= WARNINGS =")[0][-12_000:]
         assert server.get("events/audit").data["valid"]

@@ -42,10 +42,10 @@ def submit(context: Context, sides: Sequence[str], terms: Terms) -> list[Entry |
     """Publish and queue each side's commits. A side may also be a changeset's id."""
     notice_merges(context)
     places = Places(context)
-    ids = [side for side in sides if side.startswith("cs-") and side not in places.branches]
-    named = {place.name: place for place in (places.find(side) for side in sides if side not in ids)}
+    ids = dict.fromkeys(side for side in sides if side.startswith("cs-") and side not in places.branches)
+    named = {place.name: place for place in (places.find(side) for side in dict.fromkeys(sides) if side not in ids)}
     work: dict[str, list[Place | Changeset]] = {}
-    for changeset in (load_current(context.store, identifier) for identifier in dict.fromkeys(ids)):
+    for changeset in (load_current(context.store, identifier) for identifier in ids):
         work.setdefault(changeset.target, []).append(changeset)
     for place in named.values() if sides else [places.here()]:
         work.setdefault(places.target_of(place), []).append(place)

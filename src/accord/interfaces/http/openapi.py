@@ -95,6 +95,7 @@ _FAILURES = {
     str(status): _content(HTTPStatus(status).phrase, {"$ref": "#/components/schemas/Failure"})
     for status in sorted(set(STATUS_OF.values()))
 }
+_FRAME = {"type": "object", "properties": {"id": _TEXT, "event": _TEXT, "data": _TEXT}}
 _NUMBER = {"type": "integer", "minimum": 0, "maximum": 2**62}
 _OTHER_PATHS = {
     STREAM_PATH: {
@@ -107,7 +108,7 @@ _OTHER_PATHS = {
                 {"name": "Last-Event-ID", "in": "header", "schema": _NUMBER},
                 {"name": "follow", "in": "query", "schema": {"type": "boolean", "default": True}},
             ],
-            "responses": {"200": _content("The stream.", _TEXT, "text/event-stream"), **_FAILURES},
+            "responses": {"200": _content("The stream.", _FRAME, "text/event-stream"), **_FAILURES},
         }
     },
     "/metrics": {
