@@ -13,6 +13,7 @@ from pathlib import Path
 
 from accord import locks
 
+WHOLE_FLEET = "fleet"  # The key of a mark that changes with any file, branch or worktree.
 _PATIENCE_SECONDS = 0.2
 _POLL_SECONDS = 0.0002
 

@@ -10,7 +10,7 @@ from watchfiles import Change
 from watchfiles._rust_notify import RustNotify  # Its documented back end.
 
 from accord.git.repository import Repository
-from accord.workflows.change_marks import MarkDesk
+from accord.workflows.change_marks import WHOLE_FLEET, MarkDesk
 
 _STEP_MS = 8
 _QUICK_STEP_MS = 1
@@ -35,8 +35,8 @@ class Listener(threading.Thread):
         self._desk = MarkDesk(repository.state_dir)
         self._stirred = stirred
         self._closing = threading.Event()
-        self._answers = False  # Of several listeners, one does.
-        self.stamp = os.urandom(8)  # New at each change.
+        self.stamp = os.urandom(8).hex()  # New at each change.
+        self.listed_at: str | None = None  # The stamp when the worktrees were last listed. A new one is not heard.
         self._asked_at = 0.0
         self._step_ms = _STEP_MS
         self._marks: dict[str, str] = {}
@@ -46,20 +46,15 @@ class Listener(threading.Thread):
         self._closing.set()
         self.join()
 
-    def has_caught_up(self) -> bool:
-        """Whether it has heard of every change that was made before this call."""
-        return self._answers and bool(self._desk.ask())
-
     def run(self) -> None:
         try:
             with self._desk.staff() as held:
-                self._answers = held is not None
-                self._listen()
+                self._listen(answers=held is not None)
         except (OSError, RuntimeError) as error:
             self.failure = str(error)
         self._stir()
 
-    def _listen(self) -> None:
+    def _listen(self, *, answers: bool) -> None:
         heard_at = None
         for batch in self._batches():
             paths = {Path(path) for _, path in batch}
@@ -73,14 +68,15 @@ class Listener(threading.Thread):
             else:
                 self._note_changes(paths)
             heard_at = time.monotonic()
-            if self._answers:
+            if answers:
                 self._answer(paths)
 
     def _answer(self, paths: Iterable[Path]) -> None:
         questions = [path for path in paths if path.parent == self._desk.questions and path.exists()]
         if questions:
             self._asked_at = time.monotonic()
-            self._desk.answer(questions, self._marks)
+            whole = {WHOLE_FLEET: self.stamp} if self.stamp == self.listed_at else {}
+            self._desk.answer(questions, self._marks | whole)
 
     def _batches(self) -> Iterator[set[tuple[int, str]]]:
         """An empty one at each tick. The steps are short while questions keep coming, since each waits for two."""
@@ -113,7 +109,7 @@ class Listener(threading.Thread):
                 self._stir()
 
     def _stir(self) -> None:
-        self.stamp = os.urandom(8)
+        self.stamp = os.urandom(8).hex()
         self._stirred.set()
 
     def _owner(self, folder: Path) -> str | None:

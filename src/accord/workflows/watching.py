@@ -40,7 +40,6 @@ class Watcher:
         self._stirred = threading.Event()
         self._listener: Listener | None = None
         self._listening_since = 0.0
-        self._listed_at: bytes | None = None
         self._kept = Kept()
         self._has_team_remote = False
 
@@ -58,18 +57,13 @@ class Watcher:
                 self._listener.close()
             self._kept.close()
 
-    def stamp(self) -> bytes | None:
-        """The same at two calls only if no file and no branch changed between them. Safe from any thread."""
-        listener = self._listener
-        # Until it has listed the worktrees again, there may be a new one that it does not hear.
-        return listener.stamp if listener and listener.has_caught_up() and listener.stamp == self._listed_at else None
-
     def _look(self) -> Sighting:
         try:
             with self._context.afresh() as context:
                 stamp = self._listener.stamp if self._listener else None
                 failure = self._listen_to([each.path for each in visible_worktrees(context.repository) if each.git_dir])
-                self._listed_at = stamp
+                if self._listener:
+                    self._listener.listed_at = stamp
                 notice_merges(context, POLITE_SECONDS)
                 self._has_team_remote = context.has_team_remote
                 seen = take_stock(context)

@@ -19,8 +19,8 @@ from accord.interfaces.http.shared_reads import SharedReads
 from accord.operations import Operation
 from accord.store.database import Store
 from accord.store.events import last_seq
+from accord.workflows.change_marks import WHOLE_FLEET, MarkDesk
 from accord.workflows.guests import admit
-from accord.workflows.watching import Watcher
 
 T = TypeVar("T")
 
@@ -28,10 +28,9 @@ _FRESH_SECONDS = 5  # Leases run out, and agents are seen, with no event.
 
 
 class Api:
-    def __init__(self, home: Context, crew: Crew, watcher: Watcher | None) -> None:
+    def __init__(self, home: Context, crew: Crew) -> None:
         self._home = home
         self._crew = crew
-        self._watcher = watcher
         self._last_status: tuple[object, float, bytes] = (None, 0, b"")
         self._reads = SharedReads(crew)
         self.routes = {route.path: route for route in (route_of(each) for each in load_all() if not each.local)}
@@ -103,7 +102,7 @@ class Api:
     def _status(self, context: Context, operation: Operation) -> bytes:
         """It reads every worktree, so it is worked out again only if a file or the store has changed."""
         self._crew.about_to_wait()
-        stamp = self._watcher and self._watcher.stamp()
+        stamp = context.has_repository and MarkDesk(context.repository.state_dir).ask().get(WHOLE_FLEET)
         state, now = (stamp, last_seq(context.store)), time.monotonic()
         known_state, known_at, status = self._last_status
         if not stamp or state != known_state or now > known_at + _FRESH_SECONDS:

@@ -1,9 +1,13 @@
 """What the server does unasked, each in a thread: follow the store, watch the worktrees, and work the queue."""
 
+import json
+import os
+import subprocess
+import sys
 import threading
 import time
 from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import suppress
 
 from accord.checks.jobs import running_jobs
 from accord.context import Context
@@ -12,7 +16,6 @@ from accord.interfaces.crew import Crew, Stopped
 from accord.interfaces.http.logs import Log
 from accord.landing import worker
 from accord.store.events import wait_for_event
-from accord.workflows.watching import Watcher
 
 _TICK_SECONDS = 0.5
 _REST_SECONDS = 2
@@ -25,16 +28,18 @@ class Duties:
         self._log = log
         self._threads: list[threading.Thread] = []
         self._last_trouble: dict[str, str] = {}
-        self.watcher = Watcher(home, crew.stopping, is_shown=False) if home.has_repository else None
+        self._watcher: subprocess.Popen[bytes] | None = None
 
     def start(self, stir: Callable[[bool], None]) -> None:
         """`stir` is told of each change, and whether that was an event."""
         self._keep_at("store", lambda context: self._follow(context, stir))
-        if watcher := self.watcher:
-            self._keep_at("watcher", lambda _context: self._watch(watcher, stir))
+        if self._home.has_repository:
+            self._keep_at("watcher", lambda context: self._watch(context, stir))
             self._keep_at("queue", lambda context: worker.stand_by(context, lambda error: self._note("queue", error)))
 
     def join(self, seconds: float) -> None:
+        if self._watcher:
+            self._watcher.terminate()
         deadline = time.monotonic() + seconds
         for thread in self._threads:
             thread.join(max(0, deadline - time.monotonic()))
@@ -63,11 +68,21 @@ class Duties:
             if running != before[1]:
                 stir(False)
 
-    def _watch(self, watcher: Watcher, stir: Callable[[bool], None]) -> None:
-        with closing(watcher.sightings()) as sightings:
-            for sighting in sightings:
-                self._note("watcher", sighting.problem)
+    def _watch(self, context: Context, stir: Callable[[bool], None]) -> None:
+        with subprocess.Popen(
+            [sys.executable, "-P", "-m", "accord.interfaces.http.watcher"],
+            cwd=context.directory,
+            env=os.environ | {"ACCORD_DB": context.store_address},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+        ) as self._watcher:
+            for line in self._watcher.stdout or ():
+                self._note("watcher", json.loads(line))
                 stir(False)
+        if not self._stopping.wait(_REST_SECONDS):
+            self._note("watcher", f"It ended with status {self._watcher.returncode}, and is started again.")
 
     def _note(self, duty: str, trouble: Exception | str | None) -> None:
         """Once, and not each time that it is met."""

@@ -46,7 +46,7 @@ def serve(context: Context, options: Options) -> None:
         log = stack.enter_context(Log())
         home = stack.enter_context(Context(context.home, context.store_address, Caller(), progress=crew.keep_going))
         keys, duties = Keys(home), Duties(home, crew, log)
-        if duties.watcher and not options.mcp_only:
+        if home.has_repository and not options.mcp_only:
             stack.enter_context(worker.standing(home))
         stack.callback(duties.join, _GRACE_SECONDS)
         stack.callback(crew.stop, _GRACE_SECONDS)
@@ -56,7 +56,7 @@ def serve(context: Context, options: Options) -> None:
 class _Server(uvicorn.Server):
     def __init__(self, home: Context, crew: Crew, duties: Duties, keys: Keys, log: Log, options: Options) -> None:
         self._crew, self._duties, self._keys, self._log, self._options = crew, duties, keys, log, options
-        api = Api(home, crew, duties.watcher)
+        api = Api(home, crew)
         self._site = Site(home, crew, api, keys, core_only=options.core_only)
         self._known_paths = {*api.routes, *_PROBES, STREAM_PATH, "/mcp", "/metrics"}
         app = Guard(self._site.app(mcp_only=options.mcp_only), options.host, options.allowed_hosts, self._record)
