@@ -1,9 +1,12 @@
 """Listen to the file system on behalf of some worktrees, and keep their change marks."""
 
+import ctypes
 import os
+import re
 import threading
 import time
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from watchfiles import Change
@@ -32,6 +35,7 @@ class Listener(threading.Thread):
         self.worktrees = worktrees
         self.failure: str | None = None
         self._common_dir = repository.common_dir
+        self._state_dir = repository.state_dir
         self._desk = MarkDesk(repository.state_dir)
         self._stirred = stirred
         self._closing = threading.Event()
@@ -86,6 +90,7 @@ class Listener(threading.Thread):
         with RustNotify(
             roots, False, force_polling=False, poll_delay_ms=0, recursive=True, ignore_permission_denied=False
         ) as notify:
+            _stop_hearing(self._state_dir)
             while not self._closing.is_set():
                 self._step_ms = _QUICK_STEP_MS if time.monotonic() < self._asked_at + _QUICK_SECONDS else _STEP_MS
                 batch = notify.watch(self._step_ms, self._step_ms, _TICK_MS, self._closing)
@@ -117,3 +122,13 @@ class Listener(threading.Thread):
 
     def _renew(self, worktrees: Iterable[str]) -> None:
         self._marks.update(dict.fromkeys(worktrees, os.urandom(8).hex()))
+
+
+def _stop_hearing(folder: Path) -> None:
+    """Linux reports each page that the store writes, which slows each commit. The library skips no folder."""
+    facts = folder.stat()
+    watch = rf"inotify wd:(\w+) ino:{facts.st_ino:x} sdev:{os.major(facts.st_dev) << 20 | os.minor(facts.st_dev):x} "
+    for descriptor in Path("/proc/self/fdinfo").glob("*"):
+        with suppress(OSError):
+            for number in re.findall(watch, descriptor.read_text()):
+                ctypes.CDLL(None).inotify_rm_watch(int(descriptor.name), int(number, 16))
