@@ -6,6 +6,7 @@ A task with code is done because its changeset has landed. The queue knows nothi
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
+from functools import cache
 from pathlib import Path
 
 from accord.board import tasks
@@ -24,7 +25,7 @@ from accord.store.database import Store, later, timestamp
 _LAPSED = """
     SELECT tasks.id, lease_seconds, coalesce(workspaces.path, agents.worktree) FROM leases
     JOIN tasks ON lease_id = leases.id JOIN agents ON agents.id = agent_id
-    LEFT JOIN workspaces ON workspaces.name = workspace_name WHERE expires_at <= ?"""
+    LEFT JOIN workspaces ON workspaces.name = workspace_name WHERE expires_at <= {now}"""
 _OUT_OF_STEP = """
     SELECT id FROM tasks WHERE intent_id IS NOT NULL AND status NOT IN ('done', 'cancelled') AND (
         (SELECT status FROM intents WHERE id = intent_id) IN ('COMMITTED', 'DISCARDED')
@@ -40,8 +41,8 @@ _UNOWNED_WORK = f"""
 def current_board(context: Context) -> Store:
     """The store, with every task up to date. It writes only if one is not."""
     store = context.store
-    lapsed = store.rows(_LAPSED, store.now())
-    if lapsed or store.value(_OUT_OF_STEP) or store.value(_UNOWNED_WORK):
+    if store.value(_is_behind(store.connection.now)):
+        lapsed = store.rows(_LAPSED.format(now="?"), store.now())
         renewals = {task: _edited_until(context, folder, seconds) for task, seconds, folder in lapsed}
         with store.transaction():
             for task, expiry in renewals.items():
@@ -53,6 +54,12 @@ def current_board(context: Context) -> Store:
                 )
             _catch_up(store)
     return store
+
+
+@cache
+def _is_behind(now: str) -> str:
+    lapsed = _LAPSED.format(now=f"(SELECT {now})")  # Read once, so that the index serves.
+    return f"SELECT EXISTS ({lapsed}) OR EXISTS ({_OUT_OF_STEP}) OR EXISTS ({_UNOWNED_WORK})"
 
 
 @contextmanager
@@ -87,7 +94,7 @@ def _catch_up(store: Store) -> None:
 
 
 def _expire(store: Store) -> None:
-    for identifier in store.column(_LAPSED, store.now()):
+    for identifier in store.column(_LAPSED.format(now="?"), store.now()):
         task = tasks.load_task(store, identifier)
         release(store, task, ACCORD)
         inbox.send(store, str(task.claimed_by), "notice", f"Claim lost: your lease on task {task.id} ran out.")

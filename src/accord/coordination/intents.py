@@ -18,6 +18,9 @@ from accord.store.events import append_event
 QUIET_AFTER_SECONDS = 8 * 3600
 UNFINISHED = "status NOT IN ('COMMITTED', 'DISCARDED')"
 CLAIMS = "claims JOIN leases USING (id)"
+_LIVE = f"""intents JOIN agents ON agents.id = agent_id WHERE {UNFINISHED} AND (
+    status = 'ACCEPTED' OR last_seen_at > ?
+    OR EXISTS (SELECT 1 FROM {CLAIMS} WHERE intent_id = intents.id AND expires_at > ?))"""
 
 IntentId = Annotated[str, Meta(description="An intent's id, such as i-1.")]
 
@@ -111,16 +114,16 @@ def newest_intents(store: Store, status: IntentStatus | None) -> Iterator[Intent
 
 def live_intents(store: Store) -> list[Intent]:
     """Unfinished work that has not gone quiet: its agent was active lately, or it is claimed or accepted."""
+    return store.all(Intent, f"SELECT intents.* FROM {_LIVE} ORDER BY seq", *_live_times(store))
+
+
+def _live_ids(store: Store) -> set[str]:
+    return set(store.column(f"SELECT intents.id FROM {_LIVE}", *_live_times(store)))
+
+
+def _live_times(store: Store) -> tuple[str, str]:
     now = store.now()
-    return store.all(
-        Intent,
-        f"""SELECT intents.* FROM intents JOIN agents ON agents.id = agent_id WHERE {UNFINISHED} AND (
-                status = 'ACCEPTED' OR last_seen_at > ?
-                OR EXISTS (SELECT 1 FROM {CLAIMS} WHERE intent_id = intents.id AND expires_at > ?)
-            ) ORDER BY seq""",
-        later(now, -QUIET_AFTER_SECONDS),
-        now,
-    )
+    return later(now, -QUIET_AFTER_SECONDS), now
 
 
 def live_claims(store: Store) -> list[Claim]:
@@ -133,11 +136,12 @@ def release_claims(store: Store, intent_id: str) -> None:
 
 def live_findings(store: Store) -> list[Finding]:
     """The open findings, less those about work that has gone quiet or claims that have run out."""
-    live = {intent.id for intent in live_intents(store)}
-    claiming = {claim.intent_id for claim in live_claims(store)}
+    if not (standing := findings.open_findings(store)):
+        return []
+    live, claiming = _live_ids(store), {claim.intent_id for claim in live_claims(store)}
     return findings.worst_first(
         finding
-        for finding in findings.open_findings(store)
+        for finding in standing
         if (claiming if finding.origin is Origin.CLAIMS else live).issuperset(finding.intent_ids)
     )
 
@@ -152,7 +156,7 @@ def blocking_findings(store: Store) -> list[Finding]:
         store.now(),
     )
     between_plans = (each for each in findings.open_findings(store) if each.origin is Origin.PLANS and each.is_alarm)
-    going_ahead = {intent.id for intent in live_intents(store)} - set(lapsed)
+    going_ahead = _live_ids(store) - set(lapsed)
     return [finding for finding in between_plans if finding.target_intent_id in going_ahead]
 
 

@@ -81,12 +81,7 @@ def brief(store: Store, task: Task, characters: int = DEFAULT_CHARACTERS) -> Bri
     briefing.dependency_summaries = budget.take(
         "dependency_summaries", list(_dependencies(store, task)), len(task.depends_on)
     )
-    standing = store.value(
-        "SELECT count(*) FROM decisions WHERE project_id = ? AND superseded_by IS NULL", task.project_id
-    )
-    briefing.decisions = budget.take("decisions", standing_decisions(store, task.project_id, MAX_CONSIDERED), standing)[
-        ::-1
-    ]
+    briefing.decisions = budget.take("decisions", *_decisions(store, task))[::-1]
     briefing.nearby = budget.take("nearby", LiveWork(store, task.claimed_by).near(task) if task.scopes else [])
     briefing.related_context = budget.take("related_context", _related_context(store, task))
     briefing.left_out = budget.left_out
@@ -104,6 +99,8 @@ class _Budget:
 
     def take(self, section: str, items: Sequence[S], total: int | None = None) -> list[S]:
         """A section leaves half of what remains to those after it, but always gets its first item if that fits."""
+        if not items:
+            return []
         taken: list[S] = []
         reserve = 0 if section == "related_context" else self._remaining // 2
         for item in (self.cut(each, 1 / 5) for each in items):
@@ -156,6 +153,13 @@ def _findings(store: Store, task: Task) -> list[OpenFinding]:
     holder = task.claimed_by
     mine: list[Finding] = [each for each in live_findings(store) if each.has_party(holder)] if holder else []
     return [OpenFinding(each.id, each.kind, each.severity, each.explanation, each.suggestion) for each in mine]
+
+
+def _decisions(store: Store, task: Task) -> tuple[list[Decision], int | None]:
+    """The newest, and how many stand if there may be more."""
+    newest = standing_decisions(store, task.project_id, MAX_CONSIDERED)
+    count = "SELECT count(*) FROM decisions WHERE project_id = ? AND superseded_by IS NULL"
+    return newest, store.value(count, task.project_id) if len(newest) == MAX_CONSIDERED else None
 
 
 def _dependencies(store: Store, task: Task) -> Iterator[Dependency]:
