@@ -4,17 +4,18 @@ import subprocess
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 
 from accord.context import Context
 from accord.coordination.sides import Places
 from accord.git import snapshot
-from accord.workflows import change_marks, watching
+from accord.workflows import change_marks, file_events, watching
 from accord.workflows.change_marks import MarkDesk
 from accord.workflows.inspection import Inspection
 
-from support import ACCORD, wait_until
+from support import ACCORD, Repo, wait_until
 
 BILLING = "def charge(amount):\n    return amount\n"
 RENAME = {"billing.py": BILLING.replace("charge", "charge_card")}
@@ -112,12 +113,26 @@ def test_a_watcher_that_is_stopped_or_dead_gives_no_all_clear(repo, watch, fate)
     assert repo.accord("check").status == 1
 
 
-def test_a_worktree_made_again_in_the_same_place_is_watched(repo, rename, watch):
-    repo.git("worktree", "remove", "--force", rename.path)
-    repo.git("worktree", "add", rename.path, "rename")
+@pytest.mark.parametrize("away", [("remove", "--force", "../rename"), ("move", "../rename", "../moved")])
+def test_a_worktree_made_again_in_the_same_place_is_watched(repo, rename, watch, away):
+    repo.git("worktree", *away)
+    repo.git("worktree", "add", "-b", "again", rename.path)
     wait_until(lambda: str(rename.path) in marks(repo))
     rename.write({"again.py": ""})
     wait_until(lambda: "again.py" in watch.screen())
+
+
+def test_the_watches_stay_as_workspaces_come_and_go(repo, rename, monkeypatch):
+    folder, placed, place = repo.accord("workspace", "new", "first").data["path"], [], file_events.RustNotify
+    monkeypatch.setattr(file_events, "RustNotify", lambda *roots, **how: placed.append(roots) or place(*roots, **how))
+    with sightings_of(repo) as seen:
+        wait_until(lambda: marks(repo))
+        repo.accord("workspace", "remove", "first")
+        wait_until(lambda: "first" not in str(seen[-1:]))
+        assert repo.accord("workspace", "new", "second").data["path"] == folder
+        Repo(Path(folder)).write(CALL)
+        wait_until(lambda: "broken_reference" in str(seen[-1]))
+        assert len(placed) == 1
 
 
 def test_an_idle_fleet_is_not_looked_at(repo, rename):

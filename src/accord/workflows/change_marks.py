@@ -38,7 +38,6 @@ class MarkDesk:
 
     def staff(self) -> AbstractContextManager[int | None]:
         """Gives None if another watcher answers already."""
-        self.questions.mkdir(parents=True, exist_ok=True)
         return locks.try_hold(self._lock)
 
     def answer(self, questions: Iterable[Path], marks: Mapping[str, str]) -> None:

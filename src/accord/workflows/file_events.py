@@ -5,7 +5,7 @@ import os
 import re
 import threading
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -30,9 +30,8 @@ _SHAPING_EVERY_WORKTREE = ("config", "info")
 class Listener(threading.Thread):
     """Sets `stirred` at each change. It ends as soon as it cannot be sure of hearing everything."""
 
-    def __init__(self, repository: Repository, worktrees: Sequence[Path], stirred: threading.Event) -> None:
+    def __init__(self, repository: Repository, worktrees: Iterable[Path], stirred: threading.Event) -> None:
         super().__init__(daemon=True)
-        self.worktrees = worktrees
         self.failure: str | None = None
         self._common_dir = repository.common_dir
         self._state_dir = repository.state_dir
@@ -46,24 +45,42 @@ class Listener(threading.Thread):
         self._marks: dict[str, str] = {}
         self._renew(map(str, worktrees))
 
+    @property
+    def worktrees(self) -> set[Path]:
+        return set(map(Path, list(self._marks)))
+
     def close(self) -> None:
         self._closing.set()
         self.join()
 
     def run(self) -> None:
         try:
-            with self._desk.staff() as held:
-                self._listen(answers=held is not None)
+            self._desk.questions.mkdir(parents=True, exist_ok=True)
+            # Placing the watches can take seconds, in which nobody should wait at the desk.
+            with self._watches() as notify, self._desk.staff() as held:
+                _stop_hearing(self._state_dir)
+                self._listen(notify, answers=held is not None)
         except (OSError, RuntimeError) as error:
             self.failure = str(error)
         self._stir()
 
-    def _listen(self, *, answers: bool) -> None:
+    def _watches(self) -> RustNotify:
+        folders = {*self.worktrees, self._common_dir}
+        roots = [str(folder) for folder in folders if folders.isdisjoint(folder.parents)]
+        # Polling would not keep a question behind the edits before it.
+        return RustNotify(
+            roots, False, force_polling=False, poll_delay_ms=0, recursive=True, ignore_permission_denied=False
+        )
+
+    def _listen(self, notify: RustNotify, *, answers: bool) -> None:
         heard_at = None
-        for batch in self._batches():
+        for batch in self._batches(notify):
             paths = {Path(path) for _, path in batch}
-            if any(self._is_uprooted(Path(path)) for change, path in batch if change == Change.deleted):
-                return
+            # A folder that is made again under the same name is not watched.
+            for deleted in (path for change, path in batch if change == Change.deleted):
+                if deleted in (str(self._common_dir), str(self._desk.questions)):
+                    return
+                self._marks.pop(deleted, None)
             is_flood = len(paths) > _FLOOD_PATHS_A_MS * self._step_ms
             # The first batch counts as a gap too: files may have changed while the watches were being placed.
             if heard_at is None or time.monotonic() - heard_at > _STALL_SECONDS or is_flood:
@@ -82,23 +99,12 @@ class Listener(threading.Thread):
             whole = {WHOLE_FLEET: self.stamp} if self.stamp == self.listed_at else {}
             self._desk.answer(questions, self._marks | whole)
 
-    def _batches(self) -> Iterator[set[tuple[int, str]]]:
+    def _batches(self, notify: RustNotify) -> Iterator[set[tuple[int, str]]]:
         """An empty one at each tick. The steps are short while questions keep coming, since each waits for two."""
-        folders = {*self.worktrees, self._common_dir}
-        roots = [str(folder) for folder in folders if folders.isdisjoint(folder.parents)]
-        # Polling would not keep a question behind the edits before it.
-        with RustNotify(
-            roots, False, force_polling=False, poll_delay_ms=0, recursive=True, ignore_permission_denied=False
-        ) as notify:
-            _stop_hearing(self._state_dir)
-            while not self._closing.is_set():
-                self._step_ms = _QUICK_STEP_MS if time.monotonic() < self._asked_at + _QUICK_SECONDS else _STEP_MS
-                batch = notify.watch(self._step_ms, self._step_ms, _TICK_MS, self._closing)
-                yield batch if isinstance(batch, set) else set()
-
-    def _is_uprooted(self, deleted: Path) -> bool:
-        """A folder that is made again under the same name is not watched."""
-        return deleted in (*self.worktrees, self._common_dir, self._desk.questions)
+        while not self._closing.is_set():
+            self._step_ms = _QUICK_STEP_MS if time.monotonic() < self._asked_at + _QUICK_SECONDS else _STEP_MS
+            batch = notify.watch(self._step_ms, self._step_ms, _TICK_MS, self._closing)
+            yield batch if isinstance(batch, set) else set()
 
     def _note_changes(self, paths: Iterable[Path]) -> None:
         for path in paths:

@@ -3,17 +3,17 @@
 import threading
 import time
 from collections.abc import Generator
-from pathlib import Path
 from typing import NamedTuple
 
 from accord.context import Context, Kept
 from accord.errors import AccordError
+from accord.git.repository import Repository
 from accord.landing.proposals import POLITE_SECONDS, notice_merges
 from accord.store.events import last_seq
 from accord.workflows.exchange import last_exchange
 from accord.workflows.file_events import Listener
 from accord.workflows.status import Status, take_stock
-from accord.workspaces.places import visible_worktrees
+from accord.workspaces.places import is_internal
 
 _TICK_SECONDS = 0.5
 _SETTLE_SECONDS = 0.12  # For a burst of saves to end, and for the agent's own hook to do the work first.
@@ -61,7 +61,7 @@ class Watcher:
         try:
             with self._context.afresh() as context:
                 stamp = self._listener.stamp if self._listener else None
-                failure = self._listen_to([each.path for each in visible_worktrees(context.repository) if each.git_dir])
+                failure = self._listen_to(context.repository)
                 if self._listener:
                     self._listener.listed_at = stamp
                 notice_merges(context, POLITE_SECONDS)
@@ -71,19 +71,20 @@ class Watcher:
             return Sighting(None, " ".join([str(error), *getattr(error, "hints", ())]))
         return Sighting(seen, failure and f"Looking every {_POLL_SECONDS:g} s, as files cannot be watched: {failure}")
 
-    def _listen_to(self, worktrees: list[Path]) -> str | None:
-        """Returns why that is not possible."""
-        old = self._listener
-        if old and old.worktrees == worktrees:
+    def _listen_to(self, repository: Repository) -> str | None:
+        """Returns why that is not possible. A workspace in the pool is still heard, so its next task costs nothing."""
+        every = [each for each in repository.worktrees() if each.git_dir]
+        wanted = {each.path for each in every if not is_internal(repository, each)}
+        old, existing = self._listener, {each.path for each in every}
+        heard = old.worktrees if old else set()
+        if old and wanted <= heard <= existing:
             is_resting = old.failure and time.monotonic() < self._listening_since + _LISTEN_AGAIN_SECONDS
             if old.is_alive() or is_resting:
                 return old.failure
         if old:
             old.close()
-        self._listener, self._listening_since = (
-            Listener(self._context.repository, worktrees, self._stirred),
-            time.monotonic(),
-        )
+        self._listener = Listener(self._context.repository, wanted | (heard & existing), self._stirred)
+        self._listening_since = time.monotonic()
         self._listener.start()
         return None
 
