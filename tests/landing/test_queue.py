@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from accord.landing import admission
 from accord.landing.blame import first_bad, pointed_at
 
 from support import ACCORD, Repo, branches, count_runs, wait_until
@@ -186,6 +187,22 @@ def test_the_same_failed_tree_runs_again_only_for_the_operator(repo, tmp_path):
     repo.accord("retry", "side")
     repo.accord("queue", "run")
     assert "a" in repo.files_on("main")
+
+
+@pytest.mark.parametrize("step", ["pin_commits", "enqueue"])
+def test_a_change_that_another_call_lands_meanwhile_is_reported_as_that_landing(repo, monkeypatch, step):
+    repo.set_check("true")
+    repo.branch("side", {"a": "1"})
+    original, first = getattr(admission, step), []
+
+    def overtaken(*arguments):
+        monkeypatch.setattr(admission, step, original)
+        first.append(repo.accord("land", "side").data)
+        return original(*arguments)
+
+    monkeypatch.setattr(admission, step, overtaken)
+    assert [repo.accord("land", "side").data] == first
+    assert len(repo.accord("queue").data["recent"]) == 1
 
 
 def test_a_change_withdrawn_during_its_checks_does_not_land(repo, store):

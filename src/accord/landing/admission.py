@@ -22,6 +22,7 @@ from accord.landing.entries import DEFAULT_PRIORITY, Entry, Rejection, State
 from accord.landing.gate import Gate
 from accord.landing.proposals import notice_merges
 from accord.landing.publishing import author_of, draft_changeset, pin_commits, publish
+from accord.store.database import Store
 from accord.store.events import append_event
 
 
@@ -53,7 +54,8 @@ def submit(context: Context, sides: Sequence[str], terms: Terms) -> list[Entry |
 
 
 def _submit_to(context: Context, branch: str, work: Sequence[Place | Changeset], terms: Terms) -> list[Entry | Refusal]:
-    store, target = context.store, Destination(context, branch).read()
+    store, asked_at = context.store, context.store.now()
+    target = Destination(context, branch).read()
     require_means_to_land(context, target, terms)
     changesets = [each for each in work if isinstance(each, Changeset)]
     wanted = [each for each in work if isinstance(each, Place)]
@@ -61,11 +63,23 @@ def _submit_to(context: Context, branch: str, work: Sequence[Place | Changeset],
     drafts = [answer for answer in answers if isinstance(answer, Changeset)]
     pin_commits(context, drafts, terms.agent)
     with store.transaction():
-        changesets += [_with_uncommitted(publish(store, draft), draft) for draft in drafts]
+        for draft in drafts:
+            if landed := _landed_since(store, draft, asked_at):
+                answers.append(landed)
+            else:
+                changesets.append(_with_uncommitted(publish(store, draft), draft))
     return [
         *enqueue(context, target, changesets, terms),
         *(each for each in answers if not isinstance(each, Changeset)),
     ]
+
+
+def _landed_since(store: Store, draft: Changeset, moment: str) -> Entry | None:
+    """Another call for the same commit may have landed it while this one was reading it."""
+    last = entries.last_entry_of_branch(store, draft.branch)
+    if last and last.state is State.LANDED and str(last.finished_at) >= moment:
+        return last if load_changeset(store, last.changeset_id).git_ref == draft.git_ref else None
+    return None
 
 
 def require_means_to_land(context: Context, target: Target, terms: Terms) -> None:
@@ -164,6 +178,8 @@ def _out_of_retries(context: Context, changeset: Changeset, terms: Terms) -> Rej
 def _place(context: Context, changeset: Changeset, terms: Terms) -> Entry:
     store = context.store
     last = entries.last_entry(store, changeset.intent_id)
+    if last and last.state is State.LANDED and last.changeset_id == changeset.id:  # Just now, by another call.
+        return last
     is_waiting = last is not None and last.state is State.QUEUED
     entry = Entry(
         id=last.id if last and is_waiting else store.next_number("queue_entries"),  # A new revision keeps its place.

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from datetime import datetime
 from statistics import median
 
 from msgspec import Struct
@@ -12,9 +11,9 @@ from accord.board.upkeep import current_board
 from accord.context import Context
 from accord.coordination.agents import all_agents
 from accord.coordination.findings import Finding, FindingStatus, findings_with_status
-from accord.landing.entries import Entry, State
+from accord.landing.entries import State
 from accord.operations import operation
-from accord.store.database import Store
+from accord.store.database import Store, seconds_between
 
 MAX_HOTSPOTS = 10
 MAX_AGENTS = 100
@@ -101,9 +100,6 @@ def get_retrospective(context: Context, project_id: ProjectId = None) -> Retrosp
     """Sum up a project: reviews, checks, collisions, time in the queue, and results by agent and by model."""
     store = current_board(context)
     project = load_project(store, project_id)
-    entries = store.all(
-        Entry, "SELECT queue_entries.* FROM queue_entries JOIN tasks USING (intent_id) WHERE project_id = ?", project.id
-    )
     by_agent = _by_agent(store, project.id)
     hotspots = """SELECT id, title, iteration AS iterations FROM tasks WHERE project_id = ? AND iteration > 0
                   ORDER BY iteration DESC, id LIMIT ?"""
@@ -112,21 +108,21 @@ def get_retrospective(context: Context, project_id: ProjectId = None) -> Retrosp
         _totals(store, project.id),
         [AgentResults(agent_id=agent, **counts) for agent, counts in sorted(by_agent.items())][:MAX_AGENTS],
         store.all(Hotspot, hotspots, project.id, MAX_HOTSPOTS),
-        _collisions(store, project.id, {entry.branch for entry in entries}),
-        _queue_times(entries),
+        _collisions(store, project.id),
+        _queue_times(store, project.id),
         _by_model(store, by_agent),
     )
 
 
 def _totals(store: Store, project_id: int) -> Totals:
-    tasks = store.rows("SELECT status, iteration FROM tasks WHERE project_id = ?", project_id)
+    counts = "count(*), count(*) FILTER (WHERE status = 'done'), coalesce(sum(iteration), 0)"
+    ((tasks, done, iterations),) = store.rows(f"SELECT {counts} FROM tasks WHERE project_id = ?", project_id)
     bounces = [
         each == "request_changes" for each in store.column(f"SELECT verdict FROM reviews {_OF_PROJECT}", project_id)
     ]
     passes = store.column(f"SELECT passed FROM check_runs {_OF_PROJECT}", project_id)
     decisions = store.value("SELECT count(*) FROM decisions WHERE project_id = ?", project_id)
-    done, iterations = sum(status == "done" for status, _ in tasks), sum(iteration for _, iteration in tasks)
-    return Totals(len(tasks), done, iterations, len(bounces), _rate(bounces), len(passes), _rate(passes), decisions)
+    return Totals(tasks, done, int(iterations), len(bounces), _rate(bounces), len(passes), _rate(passes), decisions)
 
 
 def _rate(outcomes: Sequence[bool]) -> float:
@@ -147,8 +143,8 @@ def _by_agent(store: Store, project_id: int) -> dict[str, Counter[str]]:
     }
     results: dict[str, Counter[str]] = {}
     for measure, query in queries.items():
-        for agent in store.column(query, project_id):
-            results.setdefault(agent, Counter())[measure] += 1
+        for agent, count in Counter(store.column(query, project_id)).items():
+            results.setdefault(agent, Counter())[measure] = count
     return results
 
 
@@ -160,11 +156,11 @@ def _by_model(store: Store, by_agent: dict[str, Counter[str]]) -> list[ModelResu
     return [ModelResults(model=model, **counts) for model, counts in sorted(results.items())]
 
 
-def _collisions(store: Store, project_id: int, branches: set[str]) -> Collisions:
+def _collisions(store: Store, project_id: int) -> Collisions:
     """Those that involve its tasks' plans or branches, or that it discussed."""
     ids = set(store.column("SELECT intent_id FROM tasks WHERE project_id = ?", project_id))
     ids |= set(store.column("SELECT conflict_id FROM discussions WHERE project_id = ?", project_id))
-    branches |= set(
+    branches = set(
         store.column("SELECT branch FROM changesets JOIN tasks USING (intent_id) WHERE project_id = ?", project_id)
     )
     working = set(
@@ -181,12 +177,10 @@ def _collisions(store: Store, project_id: int, branches: set[str]) -> Collisions
     )
 
 
-def _queue_times(entries: Sequence[Entry]) -> QueueTimes:
-    waits = [
-        (datetime.fromisoformat(entry.finished_at) - datetime.fromisoformat(entry.queued_at)).total_seconds()
-        for entry in entries
-        if entry.finished_at
-    ]
-    states = Counter(entry.state for entry in entries)
+def _queue_times(store: Store, project_id: int) -> QueueTimes:
+    query = "SELECT state, queued_at, finished_at FROM queue_entries JOIN tasks USING (intent_id) WHERE project_id = ?"
+    entries = store.rows(query, project_id)
+    waits = [seconds_between(queued_at, finished_at) for _, queued_at, finished_at in entries if finished_at]
+    states = Counter(state for state, _, _ in entries)
     returned = states[State.RETURNED] + states[State.FAILED]
     return QueueTimes(states[State.LANDED], returned, round(median(waits or [0.0]), 3), max(waits, default=0.0))
