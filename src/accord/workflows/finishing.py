@@ -21,6 +21,7 @@ from accord.landing.gate import Gate
 from accord.operations import Name, Text, operation
 from accord.store.database import Store
 from accord.workflows import review, task_code
+from accord.workflows.catching_up import bring_in_target
 
 
 class Finish(Struct, kw_only=True):
@@ -57,7 +58,12 @@ def complete_task(
         )
 
 
-@operation("task finish", tool="finish_work", positional=("summary",))
+@operation(
+    "task finish",
+    tool="finish_work",
+    positional=("summary",),
+    is_yes=lambda finish: finish.next in ("done", "review", "queue"),
+)
 def finish_work(context: Context, summary: Text, agent_id: AgentId = None, task_id: TaskId | None = None) -> Finish:
     """The only call needed at the end: it commits your edits, and sends them to review or the merge queue.
 
@@ -77,10 +83,8 @@ def finish_work(context: Context, summary: Text, agent_id: AgentId = None, task_
         return _where_it_stands(context, task)
     if not place:
         changeset = task_code.published_code(context, task) if task else None
-    elif conflicts := task_code.bring_in_target(context, task_code.commit_work(context, place, summary)):
-        message = (
-            f"The target was merged in. Edit away the conflicts in {', '.join(conflicts[:20])}, and call this again."
-        )
+    elif to_mend := bring_in_target(context, task_code.commit_work(context, place, summary)):
+        message = "\n".join(["The target was merged in.", *to_mend, "Then call this again."])
         return Finish(next="resolve", message=message, task=task)
     else:
         changeset = review.publish_commits(context, task, task_code.as_it_is_now(context, place), name, summary)
