@@ -320,3 +320,56 @@ def test_a_secret_that_the_agent_committed_itself_is_refused_too(team):
     team.plan("Bake")
     take(team, "ada")[0].commit({"keys/id_rsa": "1"})
     assert "keys/id_rsa" in finish(team, "ada").error["message"]
+
+
+RENAMED = {"shop.py": "def cost(item):\n    return 1\n"}
+CALLER = "import shop\n\n\ndef total():\n    return shop.price(1)\n"
+
+
+def merged_in(team, repo, mine, theirs):
+    """The reply to an agent whose work has come back for a conflict, and which finishes again."""
+    team.plan("Bake")
+    workspace, _ = take(team, "ada")
+    workspace.write(mine | {"old.txt": "mine\n"})
+    repo.commit(theirs | {"old.txt": "theirs\n"})
+    finish(team, "ada")
+    land(team)
+    return workspace, finish(team, "ada")
+
+
+def test_the_reply_that_merges_the_target_in_names_what_git_cannot_see(team, repo):
+    _, reply = merged_in(team, repo, {"till.py": CALLER}, RENAMED)
+    assert (reply.status, reply.data["next"]) == (1, "resolve")
+    for fact in ("old.txt", "`price` is now `cost`", "till.py:5"):
+        assert fact in reply.data["message"]
+
+
+@pytest.mark.sqlite_only
+def test_next_task_in_a_workspace_that_holds_no_work_stays_there(team, repo):
+    team.plan("Bake", "Sweep", "Paint")
+    own = Repo(Path(team("workspace", "new", "own").data["path"]))
+    repo.commit({"flour": "1"})
+    for loaf in ("rye", "wheat"):
+        assert own.accord("task", "next").data["workspace"]["path"] == str(own.path)
+        assert own.git("rev-parse", "HEAD") == repo.git("rev-parse", "main")
+        own.write({loaf: "1"})
+        own.accord("task", "finish", "Baked")
+        land(team)
+    assert [task["status"] for task in team("task", "list").data] == ["done", "done", "open"]
+    assert [each["name"] for each in team("workspace", "list").data["workspaces"]] == ["own"]
+
+
+@pytest.mark.parametrize("in_the_way", ["an edit", "a commit", "another agent", "a task"])
+def test_next_task_leaves_a_workspace_that_is_not_free_as_it_is(team, repo, in_the_way):
+    team.plan("Bake", "Sweep")
+    options = ["--agent=bob"] if in_the_way == "another agent" else []
+    own = Repo(Path(team("workspace", "new", "own", *options).data["path"]))
+    if in_the_way == "a task":
+        own = Repo(Path(own.accord("task", "next", "--agent=ada").data["workspace"]["path"]))
+        team.submit(1, "ada")
+    elif in_the_way != "another agent":
+        (own.write if in_the_way == "an edit" else own.commit)({"loaf": "1"})
+    before = own.git("status", "--porcelain=v2", "--branch")
+    repo.commit({"flour": "1"})
+    assert own.accord("task", "next", "--agent=ada").data["workspace"]["path"] != str(own.path)
+    assert own.git("status", "--porcelain=v2", "--branch") == before

@@ -12,7 +12,7 @@ from accord.board.drafts import role_name
 from accord.board.projects import Project, ProjectId, load_project, speaker
 from accord.board.tasks import ANY_ROLE, DEFAULT_LEASE_SECONDS, Task, TaskId
 from accord.board.upkeep import acting, current_board
-from accord.context import Context
+from accord.context import Context, Target
 from accord.coordination.agents import AgentId, LeaseSeconds
 from accord.coordination.intents import IntentStatus, load_intent, set_status
 from accord.errors import AccordError
@@ -123,6 +123,8 @@ def _workspace_for(context: Context, project: Project, task: Task, agent: str) -
     if slot and slot.folder.exists():
         return describe(context, slot)
     target = current_target(context, project.target)  # First, since another machine may have landed its last work.
+    if here := _workspace_here(context, target, agent):
+        return here
     _recycle_last(context, agent)
     branches, prefix = context.repository.branches(), context.settings.workspace.branch_prefix
     names = itertools.chain([task.tag], (f"{task.tag}-{number}" for number in itertools.count(2)))
@@ -137,6 +139,18 @@ def _workspace_for(context: Context, project: Project, task: Task, agent: str) -
 
     free = next(filter(is_free, names))
     return create_workspace(context, free, target, agent)
+
+
+def _workspace_here(context: Context, target: Target, agent: str) -> Ready | None:
+    """The one that the caller is in, if it is free. Not in a team, where a task could not tell it by its name."""
+    checkout = context.repository.checkout
+    slot = records.slot_at(context, checkout) if checkout and not context.is_team else None
+    in_use = "SELECT 1 FROM tasks WHERE workspace_name = ? AND status != 'done'"
+    if not (slot and slot.name) or context.store.value(in_use, slot.name):
+        return None
+    from accord.workspaces.renewal import renew_workspace
+
+    return renew_workspace(context, slot.name, target, agent)
 
 
 def _recycle_last(context: Context, agent: str) -> None:

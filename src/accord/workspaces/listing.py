@@ -80,8 +80,7 @@ def _standing(context: Context, worktree: Worktree, slot: Slot | None) -> tuple[
         return "missing", []
     tenancy = slot.tenancy if slot else None
     target = standing.target_of(context, tenancy) if tenancy else context.target()
-    work = standing.unlanded_commits(context, worktree, tenancy, target)
-    work += standing.uncommitted_work(worktree, Supplies(checkout, context.settings.workspace) if slot else None)
-    if work:
+    supplies = Supplies(checkout, context.settings.workspace) if slot else None
+    if work := standing.work_in(context, worktree, tenancy, target, supplies):
         return "working", work
     return "new" if worktree.head == (tenancy.base if tenancy else target.commit) else "landed", []

@@ -67,12 +67,20 @@ def add_slot(context: Context, path: Path, first_port: int) -> Slot | None:
 
 def assign(context: Context, slot: Slot, tenancy: Tenancy) -> Slot:
     with context.store.transaction():
+        forget_folder(context.store, slot.path)
+        return renew(context, slot, tenancy)
+
+
+def renew(context: Context, slot: Slot, tenancy: Tenancy) -> Slot:
+    """Like `assign`, but whoever was tied to the folder still is."""
+    with context.store.transaction():
         _note(context, "assigned", tenancy.name, path=slot.path, branch=tenancy.branch)
         return _set_tenancy(context.store, slot, tenancy)
 
 
 def release(context: Context, slot: Slot) -> Slot:
     with context.store.transaction():
+        forget_folder(context.store, slot.path)
         _note(context, "released", slot.name or slot.path, path=slot.path)
         return _set_tenancy(context.store, slot, None)
 
@@ -92,7 +100,6 @@ def _note(context: Context, verb: str, subject: str, **payload: object) -> None:
 def _set_tenancy(store: Store, slot: Slot, tenancy: Tenancy | None) -> Slot:
     changed = Slot(slot.path, slot.first_port, store.now(), tenancy.name if tenancy else None, tenancy)
     query = "UPDATE workspaces SET name = ?, tenancy = ?, since = ? WHERE path = ?"
-    forget_folder(store, slot.path)
     store.execute(query, changed.name, tenancy, changed.since, slot.folder)
     return changed
 

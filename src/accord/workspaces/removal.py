@@ -63,8 +63,7 @@ def examining(context: Context, name: str) -> Iterator[Examined]:
             worktree, checkout = _open_idle(context, slot)
             supplies = Supplies(checkout.holding(lock), context.settings.workspace)
             target = standing.target_of(context, slot.tenancy)
-            work = standing.unlanded_commits(context, worktree, slot.tenancy, target)
-            work += standing.uncommitted_work(worktree, supplies)
+            work = standing.work_in(context, worktree, slot.tenancy, target, supplies)
             yield Examined(slot, slot.tenancy, worktree, supplies, target, work)
 
 

@@ -81,6 +81,7 @@ def _assignment(assignment: Data) -> Iterator[str]:
         return
     yield from _briefing(assignment["briefing"])
     if assignment["workspace"]:
+        yield from assignment["workspace"]["warnings"]
         yield f"Work in {assignment['workspace']['path']}"
         yield 'When it is done, there: accord task finish "SUMMARY"'
 
