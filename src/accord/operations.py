@@ -117,7 +117,8 @@ class Operation:
     def _validate(self, arguments: dict[str, Any]) -> msgspec.Struct:
         names = self.shape.__struct_fields__
         for unknown in arguments.keys() - names:
-            raise AccordError(Code.INVALID_INPUT, f"`{unknown}` is not a parameter.", did_you_mean(unknown, names))
+            hint = did_you_mean(unknown, names) if names else "It takes none."
+            raise AccordError(Code.INVALID_INPUT, f"`{unknown}` is not a parameter.", hint)
         if checked_size(arguments, depth=0) > MAX_REQUEST_BYTES:
             raise AccordError(Code.RESOURCE_LIMIT, "The request is over 1 MiB.", "Send a summary, and name the file.")
         try:

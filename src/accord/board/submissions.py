@@ -135,13 +135,14 @@ def reviews_of(store: Store, task_id: int) -> list[Review]:
     return store.all(Review, "SELECT * FROM reviews WHERE task_id = ? ORDER BY id", task_id)
 
 
-def record_check_run(store: Store, task: Task, command: str, outcome: Outcome) -> CheckRun:
+def record_check_run(store: Store, task: Task, command: str, outcome: Outcome, agent: str | None) -> CheckRun:
     with store.transaction():
         exit_code, stdout, stderr, duration_ms = outcome
         number = store.next_number("check_runs")
         run = CheckRun(number, task.id, command, exit_code, exit_code == 0, duration_ms / 1000, stdout, stderr)
         store.insert("check_runs", run)
-        append_event(store, "task.checked", task.claimed_by or "", task.tag, command=command, exit_code=exit_code)
+        actor = agent or task.claimed_by or ""
+        append_event(store, "task.checked", actor, task.tag, command=command, exit_code=exit_code)
     return run
 
 

@@ -66,9 +66,12 @@ def register_agent(
     skills = listed and [part.strip() for text in listed for part in text.split(",") if part.strip()]
     with store.transaction():
         agent = act_as(context, identifier)
-        if folder and context.caller.is_proven and (resident := agent_in(store, Path(folder))) not in (None, agent.id):
-            raise AccordError(Code.FORBIDDEN, f"{folder} is `{resident}`'s worktree.", "Name one of your own.")
         folder = folder or agent.worktree or callers_checkout(context)
+        if folder and context.caller.is_proven:
+            if Path(folder, ".git").is_dir():  # Every token's calls start in the main checkout, so it is nobody's.
+                folder = None
+            elif worktree and (resident := agent_in(store, Path(folder))) not in (None, agent.id):
+                raise AccordError(Code.FORBIDDEN, f"{folder} is `{resident}`'s worktree.", "Name one of your own.")
         given = {"name": name, "role": role, "model": model, "capabilities": skills, "worktree": folder and str(folder)}
         changes = {field: value for field, value in given.items() if value is not None}
         store.update("agents", agent.id, registered_at=store.now(), **changes)

@@ -9,8 +9,9 @@ from msgspec.structs import replace
 from accord.checks.definitions import named_checks, require_none_left_behind
 from accord.checks.proposals import no_checks_error
 from accord.context import Context, Target
-from accord.coordination.agents import OPERATOR
+from accord.coordination.agents import OPERATOR, agent_key
 from accord.coordination.changesets import Changeset, load_changeset, load_current
+from accord.coordination.intents import load_intent
 from accord.coordination.sides import Forks, Place, Places
 from accord.errors import AccordError, Code
 from accord.git.process import decode_path
@@ -68,6 +69,7 @@ def _submit_to(context: Context, branch: str, work: Sequence[Place | Changeset],
                 answers.append(landed)
             else:
                 changesets.append(_with_uncommitted(publish(store, draft), draft))
+        require_own(context, changesets)
     return [
         *enqueue(context, target, changesets, terms),
         *(each for each in answers if not isinstance(each, Changeset)),
@@ -80,6 +82,15 @@ def _landed_since(store: Store, draft: Changeset, moment: str) -> Entry | None:
     if last and last.state is State.LANDED and str(last.finished_at) >= moment:
         return last if load_changeset(store, last.changeset_id).git_ref == draft.git_ref else None
     return None
+
+
+def require_own(context: Context, changesets: Sequence[Changeset]) -> None:
+    """Or a token could replace another's work, or approve commits of its own that went in under another's name."""
+    for each in changesets if context.caller.is_proven else ():
+        owner = load_intent(context.store, each.intent_id).agent_id
+        if agent_key(owner) != agent_key(str(context.caller.agent)):
+            hint = "An agent's token publishes and lands only its own. Send its owner a message, or adopt its intent."
+            raise AccordError(Code.FORBIDDEN, f"`{each.branch}` is `{owner}`'s work.", hint)
 
 
 def require_means_to_land(context: Context, target: Target, terms: Terms) -> None:

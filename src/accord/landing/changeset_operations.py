@@ -17,7 +17,7 @@ from accord.coordination.sides import Forks, Place, Places
 from accord.errors import AccordError, Code, did_you_mean
 from accord.git.history import Unmerged
 from accord.landing import acceptance, entries, worker
-from accord.landing.admission import Refusal, Terms, enqueue
+from accord.landing.admission import Refusal, Terms, enqueue, require_own
 from accord.landing.bench import Bench
 from accord.landing.delivery import close_landed, current_target
 from accord.landing.entries import State
@@ -93,6 +93,7 @@ def publish_changeset(
     with store.transaction():
         act_as(context, author)
         changeset = publish(store, draft, intent_id, described=True)
+        require_own(context, [changeset])
     if requeue:
         _requeue(context, target, changeset)
     return changeset

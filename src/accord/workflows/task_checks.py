@@ -64,7 +64,7 @@ def run_checks(
     else:
         folder, root = _folder(context, task, cwd)
         outcome = _run_allowed(context, command or "", root, folder, timeout_seconds)
-    return record_check_run(context.store, task, command or f"check {check}", outcome)
+    return record_check_run(context.store, task, command or f"check {check}", outcome, context.caller.agent)
 
 
 def _shared_commit(context: Context, task: Task) -> str:
