@@ -208,3 +208,37 @@ def test_the_target_does_not_follow_the_main_checkout(repo, runs):
     repo.accord("check")
     repo.git("checkout", "--quiet", "release")
     assert repo.accord("check").data["target"] == "mainline"
+
+
+BILLING = "def charge(amount):\n    return amount\n"
+METHOD = "class Till:\n    def ring_up(self, item):\n        pass\n"
+HIDDEN = {
+    "rename": (BILLING, BILLING.replace("charge", "bill"), "import lib\n\nlib.charge(1)\n", ("charge", "bill")),
+    "unknown receiver": (
+        METHOD,
+        METHOD.replace("item", "item, size"),
+        "def pay(till):\n    till.ring_up(\n        1,\n    )\n",
+        ("1,", "1,\n        2,"),
+    ),
+}
+
+
+@pytest.mark.parametrize("way_out", ["mend", "override"])
+@pytest.mark.parametrize("case", HIDDEN)
+def test_merging_the_target_in_does_not_hide_a_collision_of_a_returned_change(repo, case, way_out):
+    before, after, use, remedy = HIDDEN[case]
+    repo.commit({"lib.py": before, "notes": "0\n"})
+    repo.set_check("true")
+    mine = repo.branch("mine", {"use.py": use, "notes": "mine\n"})
+    repo.commit({"lib.py": after, "notes": "theirs\n"})
+    assert mine.accord("land").status == 1
+    mine.git("merge", "--strategy-option=ours", "main")
+    (rejected,) = mine.accord("land").data["rejected"]
+    (finding,) = rejected["findings"]
+    assert (rejected["code"], rejected["files"]) == ("BLOCKING_CONFLICT", ["use.py"])
+    if way_out == "mend":
+        mine.commit({"use.py": use.replace(*remedy)})
+    else:
+        repo.accord("check")
+        repo.accord("conflicts", "override", finding["id"], "--reason=It is never run")
+    assert mine.accord("land").status == 0

@@ -68,21 +68,27 @@ def _suspect_sites(view: View, file: File, mentions: Mentions, theirs: ChangedFi
 
 
 def _new_problems(view: View, own: Use[ex.Site]) -> list[Break]:
-    problems = _problems(view, own, view.merged, view.merged_path(own.file.path))
+    if not (merged := _twin(view, own, view.merged, view.merged_path(own.file.path))):
+        return []
+    problems = _problems(own, merged)
     if isinstance(own.site, ex.Call) and ex.last_name(own.site) in view.other.reshaped_functions:
-        problems += namesakes.check_call(own.at(own.site), view.other.project)
+        assert isinstance(merged.site, ex.Call)
+        problems += namesakes.check_call(own.at(own.site), merged.site, view.other.project)
     if problems and view.survey.files[own.file.path].change.old:
-        known = {each.complaint for each in _problems(view, own, view.other.project, view.other_path(own.file.path))}
+        theirs = _twin(view, own, view.other.project, view.other_path(own.file.path))
+        known = {each.complaint for each in _problems(own, theirs)} if theirs else set()
         return [each for each in problems if each.complaint not in known]
     return problems
 
 
-def _problems(view: View, own: Use[ex.Site], project: Project, path: str) -> list[Break]:
-    """What is wrong with the same site in another tree, if it is there."""
+def _twin(view: View, own: Use[ex.Site], project: Project, path: str) -> Use[ex.Site] | None:
+    """The same site in another tree, if it is there."""
     if not (file := project.file(path)):
-        return []
+        return None
     at = view.align(own.file.source, file.source).offset(own.site.at)
-    if at is None or not (site := file.sites.get((type(own.site), at))):
-        return []
-    twin = Use(project.once(Resolver, file.language), file, site)
-    return [problem for rule in _RULES[type(site)] for problem in rule(own, twin)]
+    site = None if at is None else file.sites.get((type(own.site), at))
+    return Use(project.once(Resolver, file.language), file, site) if site else None
+
+
+def _problems(own: Use[ex.Site], twin: Use[ex.Site]) -> list[Break]:
+    return [problem for rule in _RULES[type(twin.site)] for problem in rule(own, twin)]

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from accord.analysis.results import Collision, Severity, Side
 from accord.coordination import findings
 from accord.coordination.changesets import Changeset
@@ -11,7 +13,7 @@ from accord.coordination.code_findings import as_finding
 from accord.coordination.findings import Finding
 from accord.errors import Code
 from accord.git.commits import read_commit
-from accord.git.history import recent_commits
+from accord.git.history import merge_bases, recent_commits
 from accord.git.merge import Merge
 from accord.landing.bench import Bench
 from accord.landing.entries import Rejection
@@ -58,6 +60,18 @@ class Combiner:
             return Combination(merge.tree)
         repaired = self._repair(merge, ours, theirs) if may_mend else None
         return repaired or self._rejection(merge, blocking)
+
+    def hidden_by_merges(self, commits: Sequence[str], tree: str) -> Rejection | None:
+        """Merging the target in moves the base past a collision, mended or not. So `tree` answers for each merge."""
+        bench, changeset = self._bench, self._changeset
+        for parents in (read_commit(bench.objects, oid).parents for oid in commits):
+            is_of_target = len(parents) == 2 and parents[1] not in commits
+            for base in merge_bases(bench.objects.git, *parents)[:1] if is_of_target else ():
+                sides = Side(changeset.target, parents[1]), Side(changeset.branch, parents[0])
+                if blocking := self._blocking(bench.analyzer_of(tree).compare(base, *sides).collisions):
+                    rejection = self._rejection(Merge(tree, True, []), blocking)
+                    return replace(rejection, hints=["Edit it to fit, then commit and land it, or call finish_work."])
+        return None
 
     def _repair(self, merge: Merge, ours: Side, theirs: Side) -> Combination | None:
         bench, sides = self._bench, (self._bases[0], ours, theirs)

@@ -106,7 +106,8 @@ class Stack:
             return Rejection(code=Code.INVALID_INPUT, reason=reason, hints=["Rebase it onto the target."])
         footprint = bench.footprint(fork.bases[0], Side(changeset.branch, changeset.git_ref))
         meets_one_ahead = any(footprint.may_collide(layer.footprint) for layer in self.layers)
-        combination = Combiner(bench, changeset, fork.bases, below).combine(
+        combiner = Combiner(bench, changeset, fork.bases, below)
+        combination = combiner.combine(
             suspicious=meets_one_ahead
             or len(fork.bases) > 1
             or footprint.may_collide(self._landed_since(fork.bases[0])),
@@ -114,6 +115,8 @@ class Stack:
         )
         if isinstance(combination, Rejection):
             return combination
+        if entry.retries and (hidden := combiner.hidden_by_merges(fork.commits, combination.final_tree)):
+            return hidden
         paths = bench.changed_paths(below, combination.final_tree)
         if unapproved := self._gate.unapproved(changeset, paths):
             return unapproved

@@ -12,13 +12,11 @@ from accord.coordination.offers import shared_sides
 from accord.coordination.sides import Forks, Place, Places, worktree_at
 from accord.errors import AccordError, Code
 from accord.git.checkouts import locate
-from accord.git.committing import commit_edits, merge_in
+from accord.git.committing import commit_edits
 from accord.git.history import Fork
 from accord.git.process import decode_path
 from accord.git.status import Edit, read_status
 from accord.git.worktrees import Worktree
-from accord.landing.delivery import current_target
-from accord.landing.entries import last_entry_of_branch
 from accord.secrets import likely_secret
 from accord.workspaces.records import all_slots
 
@@ -96,21 +94,6 @@ def refuse_committed_secrets(context: Context, place: Place) -> None:
             if secret := likely_secret(change.path, objects.read(change.new.oid), before):
                 hint = "Take it out of the branch's commits, or ask the operator to land it."
                 raise AccordError(Code.FORBIDDEN, f"{change.path} looks like a secret, or holds one ({secret}).", hint)
-
-
-def bring_in_target(context: Context, place: Place) -> list[str]:
-    """After a conflict with the target, merge it in, as a sandboxed agent cannot. Gives the paths that conflict.
-
-    A collision that Git does not see is left in place: once merged it is inside one side, hidden from the analysis.
-    """
-    last = last_entry_of_branch(context.store, place.name)
-    conflicted = last and last.rejection and any(each.kind == "merge_conflict" for each in last.rejection.findings)
-    if not (conflicted and place.worktree):
-        return []
-    target = current_target(context, Places(context).target_of(place))
-    if _fork(context, place).bases == [target.commit]:
-        return []
-    return merge_in(place.worktree.git, target.commit, f"Merge {target.branch} into {place.name}")
 
 
 def as_it_is_now(context: Context, place: Place) -> Place:

@@ -40,17 +40,20 @@ def is_extinct(project: Project, language: Language, name: str) -> bool:
     return files is not None and not any(_has_member(file, name) for file in files)
 
 
-def check_call(own: Use[Call], changed: Project) -> Iterator[Break]:
-    """`changed` is the other side, on which a function by the name of this call has a new shape."""
+def check_call(own: Use[Call], merged: Call, changed: Project) -> Iterator[Break]:
+    """`merged` is the same call in the merge. On the other side, `changed`, a function of its name has a new shape."""
     callee, language = own.site.of, own.file.language
     if not isinstance(callee, Member) or not is_distinctive(callee.name) or called(own):
         return
     if not may_be_ours(own.at(callee)):
         return
-    before, after = (_functions(project, language, callee.name) for project in (own.resolver.project, changed))
+    after = _functions(changed, language, callee.name)
+    if not (after.symbols and _suits_none(own.site, after) and _suits_none(merged, after)):
+        return
+    before = _functions(own.resolver.project, language, callee.name)
     fitted = [each for each in before.symbols if not shape_fault(each, own.site, before)]
     is_replaced = {each.qualified for each in fitted} <= {each.qualified for each in after.symbols}
-    if fitted and is_replaced and _suits_none(own.site, after):
+    if fitted and is_replaced:
         remaining = _calls(changed, language, callee.name)
         new = next(each for each in after.symbols if each.qualified == fitted[0].qualified)
         if not any(_suits_none(call, after) for call in remaining) and (fault := shape_fault(new, own.site, after)):
