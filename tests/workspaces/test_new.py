@@ -194,3 +194,20 @@ def test_a_branch_with_commits_is_never_taken_over(project):
 def test_bad_input_names_its_cause(project, name, setting, cause):
     project.configure(setting)
     assert cause in project.accord("workspace", "new", name).error["message"]
+
+
+def test_another_repositorys_workspace_in_place_of_a_deleted_one_is_never_touched(project, tmp_path):
+    other = type(project)(Repo.create(tmp_path / "other").path)
+    for each in (project, other):
+        each.configure('dir = "../workspaces"')
+    pooled, in_use = project.new("pooled").path, project.new("in-use").path
+    project.remove("pooled")
+    shutil.rmtree(tmp_path / "workspaces")
+    theirs = [other.new(name) for name in ("one", "two")]
+    assert [each.path for each in theirs] == [pooled, in_use]
+    for each in theirs:
+        each.write({"draft": "1"})
+    assert project.new("mine").path not in (pooled, in_use)
+    project.accord("agent", "register", "ada", f"--worktree={in_use}")
+    project.accord("task", "finish", "Done", "--agent=ada")
+    assert [each.git("status", "--porcelain") for each in theirs] == ["?? draft"] * 2

@@ -11,6 +11,7 @@ from accord import locks
 from accord.git.objects import parse_raw_diff
 from accord.git.process import Git, decode_path, encode_path, fields
 from accord.git.repository import Repository
+from accord.git.worktrees import linked_git_dir, read_pointer
 
 _PATHS_A_CALL = 500
 # An entry of the index is listed as `TAG MODE ID STAGE<tab>PATH`.
@@ -105,14 +106,12 @@ class Checkout(NamedTuple):
 
 def open_checkout(repository: Repository, path: Path) -> Checkout | None:
     """None unless the folder and the repository each point at the other."""
-    try:
-        git_dir = (path / _pointer(path / ".git").removeprefix("gitdir: ")).resolve()
-        back = (git_dir / _pointer(git_dir / "gitdir")).resolve()
-    except (OSError, ValueError):
-        return None
-    if git_dir.parent != repository.common_dir.resolve() / "worktrees" or back != path / ".git":
-        return None
-    return Checkout(path, git_dir, Git(path, {"GIT_DIR": str(git_dir), "GIT_WORK_TREE": str(path)}))
+    if linked := linked_git_dir(repository.common_dir, path):
+        with suppress(OSError, ValueError):
+            git_dir = linked.resolve()
+            if (git_dir / read_pointer(git_dir / "gitdir")).resolve() == path / ".git":
+                return Checkout(path, git_dir, Git(path, {"GIT_DIR": str(git_dir), "GIT_WORK_TREE": str(path)}))
+    return None
 
 
 def add_checkout(repository: Repository, path: Path, commit: str) -> Checkout:
@@ -184,10 +183,6 @@ def _paths(output: bytes) -> list[str]:
 
 def _excludes(patterns: Sequence[str]) -> list[str]:
     return [f"--exclude={pattern}" for pattern in patterns]
-
-
-def _pointer(file: Path) -> str:
-    return os.fsdecode(file.read_bytes()).rstrip("\r\n")
 
 
 def _registry_lock(repository: Repository) -> Path:

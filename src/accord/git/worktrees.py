@@ -43,7 +43,7 @@ def list_worktrees(git: Git, common_dir: Path, main_checkout: Path | None) -> li
         if position > 0:
             path = Path(facts["worktree"])
             require_text_path(path)
-            worktrees.append(_describe(path, _linked_git_dir(path), facts, is_main=False))
+            worktrees.append(_describe(path, linked_git_dir(common_dir, path), facts, is_main=False))
         elif main_checkout:
             worktrees.append(_describe(main_checkout, common_dir, facts, is_main=True))
     return worktrees
@@ -72,11 +72,17 @@ def _listing(git: Git) -> bytes:
     return git.run(*arguments)
 
 
-def _linked_git_dir(path: Path) -> Path | None:
+def linked_git_dir(common_dir: Path, path: Path) -> Path | None:
+    """None if the folder is gone, or is now another repository's."""
     try:
-        return path / os.fsdecode((path / ".git").read_bytes().removeprefix(b"gitdir: ").rstrip(b"\r\n"))
-    except OSError:
+        git_dir = path / read_pointer(path / ".git").removeprefix("gitdir: ")
+        return git_dir if git_dir.parent.samefile(common_dir / "worktrees") else None
+    except (OSError, ValueError):
         return None
+
+
+def read_pointer(file: Path) -> str:
+    return os.fsdecode(file.read_bytes()).rstrip("\r\n")
 
 
 def _describe(path: Path, git_dir: Path | None, facts: dict[str, str], *, is_main: bool) -> Worktree:

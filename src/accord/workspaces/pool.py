@@ -143,6 +143,8 @@ def _prepare(context: Context, slot: Slot, lock: int, commit: str) -> Supplies |
     """Bring a vacant folder to the commit. None if it turns out not to be usable."""
     repository, settings = context.repository, context.settings.workspace
     parked, checkout = _read_parked(repository, slot), open_checkout(repository, slot.folder)
+    if not checkout and os.path.lexists(slot.folder):
+        return None  # Ours was deleted, and this is someone else's, as where two repositories share a `dir`.
     if not (parked and checkout):
         mark_internal(repository, slot.folder)
         return reclaim(repository, slot.folder, lock, commit, settings, Supplies.is_reusable)
