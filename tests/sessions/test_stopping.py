@@ -113,3 +113,27 @@ def test_a_stuck_merge_times_out_and_goes_to_the_operator(shop, tmp_path):
 
     shop.write({"accord.toml": None})
     assert shop.accord("retry", "task-1").data["state"] == "COMPLETE"
+
+
+def test_cancelling_recycles_a_workspace_that_a_killed_run_had_not_given_to_its_task(shop):
+    shop.accord("run", "Goal", *tasks("One"), *agent("exit 3"))
+    shop.sql("UPDATE tasks SET workspace_name = NULL")
+    shop.accord("workspace", "new", "own")
+    shop.accord("cancel")
+    assert shop.git("branch", "--format=%(refname:short)").split() == ["agent/own", "main"]
+
+
+def test_resuming_drops_the_empty_branch_of_a_run_that_was_killed_at_its_last_step(shop):
+    assert shop.accord("run", "Goal", *tasks("One"), *agent("true")).data["state"] == "COMPLETE"
+    shop.git("branch", BRANCH)
+    assert "COMPLETE" in shop.accord("run", "--resume").error["message"]
+    assert shop.git("branch", "--list", BRANCH) == ""
+
+
+def test_cancelling_again_leaves_the_branch_of_a_later_session(shop):
+    shop.accord("run", "Goal", *tasks("One"), *agent("exit 3"))
+    shop.accord("cancel")
+    shop.accord("run", "Goal", f"--branch={BRANCH}", *tasks("One"), *agent("exit 3"))
+    shop.sql("UPDATE sessions SET state = 'WORKING' WHERE id = 2")
+    shop.accord("cancel", 1)
+    assert shop.git("branch", "--list", BRANCH) != ""

@@ -17,14 +17,15 @@ from accord.landing.publishing import read_worktree
 from accord.sessions import prompts
 from accord.sessions.launching import Launch, log_of, run_agent
 from accord.sessions.programs import Program
-from accord.sessions.records import Session
+from accord.sessions.records import Session, tasks_of
 from accord.sessions.setbacks import Remedy, setback_of
 from accord.sessions.transcripts import Transcript
-from accord.sessions.turns import Ending, Purpose, Turn, authors_turns, begin_turn, end_turn, hold
+from accord.sessions.turns import Ending, Purpose, Turn, authors_turns, begin_turn, end_turn, hold, turns_of
 from accord.workflows import task_code
 from accord.workflows.assignment import Assignment, next_task
 from accord.workflows.finishing import finish_work
 from accord.workspaces import ports
+from accord.workspaces.records import all_slots
 from accord.workspaces.removal import examining, retire
 
 FIXER = "fixer"
@@ -156,8 +157,16 @@ def hand_in(context: Context, turn: Turn, message: str) -> None:
             hold(store, turn.task_id or 0, f"Its work was refused {len(refusals)} times. {turn.refusal.reason}")
 
 
-def tidy(context: Context, task: Task) -> None:
-    """Recycle a finished task's workspace, unless it holds work. One that stays is `accord cleanup`'s to explain."""
-    with suppress(AccordError), examining(context, str(task.workspace_name)) as examined:
+def tidy(context: Context, name: str) -> None:
+    """Recycle a workspace, unless it holds work. One that stays is `accord cleanup`'s to explain."""
+    with suppress(AccordError), examining(context, name) as examined:
         if not examined.work:
             retire(context, examined)
+
+
+def workspaces_of(context: Context, session: Session) -> list[str]:
+    """Its tasks', and any that a killed run had made for an agent and not yet given to the task."""
+    names = {task.workspace_name for task in tasks_of(context.store, session)}
+    made_for = {(turn.agent_id, session.branch) for turn in turns_of(context.store, session)}
+    tenancies = (slot.tenancy for slot in all_slots(context) if slot.tenancy)
+    return [each.name for each in tenancies if each.name in names or (each.agent, each.target) in made_for]

@@ -12,7 +12,7 @@ from accord.errors import AccordError, Code
 from accord.git.checkouts import delete_branch, is_branch_name
 from accord.github.api import GitHub
 from accord.github.pull_requests import state_of
-from accord.sessions.records import Session, State, save
+from accord.sessions.records import Session, State, save, sessions_on
 from accord.workspaces.places import holder_of
 from accord.workspaces.standing import is_landed
 
@@ -76,6 +76,7 @@ def follow_pull_request(context: Context, session: Session) -> None:
 
 
 def drop_if_empty(context: Context, session: Session) -> None:
-    """Only a branch that the session made, that has not moved since, and that nobody is on."""
-    if session.made_branch_at and not holder_of(context.repository, session.branch):
+    """Only a branch that the session made, that has not moved since, and that no checkout or other session is on."""
+    is_in_use = not all(each.state.is_final for each in sessions_on(context.store, session.branch))
+    if session.made_branch_at and not is_in_use and not holder_of(context.repository, session.branch):
         delete_branch(context.repository.git, session.branch, session.made_branch_at)

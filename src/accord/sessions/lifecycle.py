@@ -19,7 +19,7 @@ from accord.git.checkouts import set_branch
 from accord.landing import entries
 from accord.landing.admission import Terms, require_means_to_land
 from accord.landing.delivery import Destination, keep_local
-from accord.sessions.authoring import tidy, tree_of
+from accord.sessions.authoring import tidy, tree_of, workspaces_of
 from accord.sessions.branches import choose_branch, drop_if_empty
 from accord.sessions.launching import close_interrupted
 from accord.sessions.ownership import inside, owning, wait_until_stopped
@@ -87,6 +87,8 @@ def resume(context: Context, identifier: int | None, asked: Options) -> Session:
     session = load_session(context.store, identifier)
     with owning(context, session):
         close_interrupted(context, session)
+        if session.state is State.COMPLETE:  # It may have been killed before this, its very last step.
+            drop_if_empty(context, session)
         reopen(context, session, stuck_tasks(context.store, session))
         changes = {name: value for name, value in asdict(asked).items() if value}
         save(
@@ -160,8 +162,7 @@ def cancel(context: Context, session: Session) -> None:
                 cancel_task(own, task.id, reason=f"Session {session.id} was cancelled.")
         if session.branch in kept_elsewhere(own.store):
             return
-        for task in tasks_of(own.store, session):
-            if task.workspace:
-                tidy(own, task)
-        if not any(task.workspace for task in tasks_of(own.store, session)):
+        for name in workspaces_of(own, session):
+            tidy(own, name)
+        if not workspaces_of(own, session):
             drop_if_empty(own, session)

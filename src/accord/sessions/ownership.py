@@ -35,8 +35,7 @@ def is_running(context: Context, session: Session) -> bool:
     """Another machine's is taken to run until it has ended."""
     if session.branch in kept_elsewhere(context.store):
         return not session.state.is_final
-    with locks.try_hold(_lock_file(context, session)) as lock:
-        return lock is None
+    return locks.is_held(_lock_file(context, session))
 
 
 def wait_until_stopped(context: Context, session: Session) -> None:

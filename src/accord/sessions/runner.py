@@ -121,7 +121,7 @@ class _Runner:
             self._go_on_with(task, turns)
         elif task.status.is_finished and task.workspace and task.id not in self._tidied:
             self._tidied.add(task.id)
-            self._submit(task.id, partial(authoring.tidy, task=task))
+            self._submit(task.id, partial(authoring.tidy, name=str(task.workspace_name)))
         return False
 
     def _go_on_with(self, task: Task, turns: Sequence[Turn]) -> None:
