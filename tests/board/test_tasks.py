@@ -200,6 +200,7 @@ def test_eight_processes_drain_the_board_claiming_each_task_once(board):
     ("name", "text"),
     [
         ("plan.md", "# Plan\r\n\r\n- [x] Buy flour\r\n- [ ] Mix\r\n  slowly\r\n* Bake\r\n"),
+        ("plan.md", "\x1b[1;32m-\x1b[0m Mix\x1b[K\n  slowly\n- \x1b[1mBake\x1b[m\n"),
         ("plan.txt", "Today:\n 1. Mix\n    slowly\n 2) Bake"),
         ("plan.toml", '[[tasks]]\ntitle = "Mix"\ndescription = "slowly"\n[[tasks]]\ntitle = "Bake"\n'),
         ("plan.JSON", '{"tasks": [{"title": "Mix", "description": "slowly"}, {"title": "Bake", "priority": "2"}]}'),

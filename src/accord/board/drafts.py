@@ -20,6 +20,7 @@ from accord.store.events import append_event
 MAX_TASKS = 10_000
 
 _LIST_ITEM = re.compile(r"(?:[-*+•]|\d+[.)])\s+(?:\[ \]\s+)?")
+_COLOUR = re.compile(r"\x1b\[[0-9;:]*[mK]")  # As in a list that a program printed.
 _TEMPLATES = Path(__file__).with_name("templates")
 _PROJECTS_TEMPLATES = ".accord/templates"
 
@@ -93,7 +94,7 @@ def _parse(file: Path, content: bytes) -> object:
 
 def _list_items(text: str) -> list[dict[str, str]]:
     """The outermost bullets or numbers, with what is indented under each. If there is none, every line."""
-    lines = [line for line in text.expandtabs().splitlines() if line.strip()]
+    lines = [line for line in _COLOUR.sub("", text).expandtabs().splitlines() if line.strip()]
     depths = [len(line) - len(line.lstrip()) for line in lines]
     marked = [depth for line, depth in zip(lines, depths, strict=True) if _LIST_ITEM.match(line.strip())]
     if not marked:
