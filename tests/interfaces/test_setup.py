@@ -249,3 +249,24 @@ def test_an_earlier_entry_gains_the_variables_that_it_lacks_and_no_value_is_writ
     passed = settings(".gemini/settings.json")["mcpServers"]["accord"]["env"]
     assert (passed["MINE"], passed["PGPASSWORD"]) == ("1", "$PGPASSWORD")
     assert not any(b"open-sesame" in content for content in home_files().values())
+
+
+def test_a_slash_command_of_the_users_own_is_neither_replaced_nor_removed(repo):
+    own = {".claude/commands/accord/status.md": "---\ndescription: Mine\n---\nSay how it is going.\n"}
+    repo.write(own)
+    assert "did not write" in repo.accord("setup", "--sessions").data["clients"][-1]["error"]
+    repo.accord("setup", "--sessions", "--remove")
+    assert {name: repo.read(name) for name in own} == own
+
+
+def test_instructions_go_in_the_file_that_codex_reads_whatever_words_the_other_holds(repo):
+    write_home({".codex/AGENTS.override.md": "Mine.\n", ".codex/AGENTS.md": "Act accordingly.\n"})
+    repo.accord("setup", "codex")
+    assert b"## Accord" in home_files()[".codex/AGENTS.override.md"]
+
+
+@pytest.mark.parametrize("content", ["[a]\nb = 1\nb = 2\n", "a = " + "[" * 5000], ids=["repeated", "deep"])
+def test_toml_that_cannot_be_read_stops_no_other_client(repo, content):
+    write_home({".codex/config.toml": content})
+    codex, cursor = repo.accord("setup", "codex", "cursor").data["clients"]
+    assert ("config.toml" in codex["error"], cursor["error"]) == (True, None)

@@ -5,6 +5,7 @@ All of it goes in the user's own settings: only those reach every worktree, and 
 
 import json
 import os
+import re
 import shutil
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
@@ -13,6 +14,7 @@ from typing import Any, NamedTuple
 from accord.errors import AccordError, Code, did_you_mean
 from accord.interfaces.hooks.dialects import DIALECTS
 from accord.interfaces.setup import obstacles
+from accord.interfaces.setup.files import MAX_MIB
 from accord.interfaces.setup.obstacles import Obstacle
 from accord.interfaces.setup.parts import Hooks, Instructions, JsonServer, OwnFile, Part, TomlServer
 from accord.interfaces.setup.program import hook_argv, hook_command, server_argv
@@ -110,7 +112,7 @@ def _opencode() -> Client:
     plugin = template.replace("__VALUES__", json.dumps(values, indent=2))
     parts: list[Part] = [
         JsonServer(settings, "mcp", {"type": "local", "command": server_argv(*_FEW_TOOLS)}),
-        OwnFile(folder / "plugins/accord.js", "hooks and instructions", plugin),
+        OwnFile(folder / "plugins/accord.js", "hooks and instructions", plugin, "Written by `accord setup`"),
     ]
     return Client("opencode", "OpenCode", ("opencode",), folder, parts)
 
@@ -145,5 +147,9 @@ def _folder(variable: str, in_home: str = "") -> Path:
 def _one_of(*files: Path) -> Path:
     """The one that is wired already, or else the first that exists, or else the last."""
     present = [file for file in files if file.is_file() and os.access(file, os.R_OK)]
-    wired = [file for file in present if b"accord" in file.read_bytes()]
-    return next(iter([*wired, *present]), files[-1])
+    return next(iter([*filter(_is_wired, present), *present]), files[-1])
+
+
+def _is_wired(file: Path) -> bool:
+    with file.open("rb") as reader:  # One that is too large is refused later, and only for its own client.
+        return bool(re.search(rb'"accord"|<!-- accord:', reader.read(MAX_MIB * 2**20)))

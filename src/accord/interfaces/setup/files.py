@@ -13,6 +13,8 @@ import msgspec
 from accord.errors import AccordError, Code
 from accord.interfaces.setup.parts import Part
 
+MAX_MIB = 64
+
 _BOM = "\ufeff"
 
 
@@ -39,7 +41,7 @@ class SettingsFile:
         self.path = path
         self.parts = parts
         self._real_path = path.resolve()  # A link into someone's dotfiles stays a link.
-        self._content = self._real_path.read_bytes() if self._real_path.exists() else None
+        self._content = read_settings(path)
 
     def wired(self) -> Revision:
         return Revision(self._content, self._edited(part.add for part in self.parts))
@@ -96,8 +98,16 @@ def files_of(parts: Sequence[Part]) -> list[SettingsFile]:
     return [SettingsFile(path, [part for part in parts if part.file == path]) for path in paths]
 
 
+def read_settings(file: Path) -> bytes | None:
+    if not file.exists():
+        return None
+    if file.stat().st_size > MAX_MIB * 2**20:
+        raise AccordError(Code.RESOURCE_LIMIT, f"{file} is over {MAX_MIB} MiB.", "Shorten it, and run this again.")
+    return file.read_bytes()
+
+
 def unreadable(file: Path, error: Exception) -> AccordError:
-    cause = "it is not UTF-8 text" if isinstance(error, UnicodeError) else error
+    cause = {UnicodeDecodeError: "it is not UTF-8 text", RecursionError: "it nests too deeply"}.get(type(error), error)
     return AccordError(Code.INVALID_INPUT, f"{file} cannot be used: {cause}.", "Correct it, and run this again.")
 
 

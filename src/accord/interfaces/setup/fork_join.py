@@ -74,4 +74,4 @@ def sessions_in_claude(repository: Repository) -> Client:
 
 def _slash_command(checkout: Path, name: str, description: str) -> OwnFile:
     content = _SLASH_COMMAND.format(name=name, description=description, command=shlex.join([*accord_argv(), name]))
-    return OwnFile(checkout / _COMMANDS / f"{name}.md", f"/accord:{name}", content)
+    return OwnFile(checkout / _COMMANDS / f"{name}.md", f"/accord:{name}", content, f"this output of `accord {name}`")

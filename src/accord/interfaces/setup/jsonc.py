@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 Key = str | int
 
-_TOKEN = re.compile(r'\s+|//[^\n]*|/\*.*?\*/|("(?:[^"\\\n]|\\.)*"|[][{}:,]|[^][{}:,"\s/]+|.)', re.DOTALL)
+_TOKEN = re.compile(r'\s+|//[^\n]*|/\*.*?\*/|("(?:[^"\\\n]++|\\.)*+"|[][{}:,]|[^][{}:,"\s/]+|.)', re.DOTALL)
 _CLOSERS = {"{": "}", "[": "]"}
 _DEFAULT_INDENT = "  "
 

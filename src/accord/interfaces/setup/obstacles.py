@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from accord.interfaces.setup.files import unreadable
+from accord.interfaces.setup.files import read_settings, unreadable
 from accord.interfaces.setup.jsonc import lookup, parse
 from accord.interfaces.setup.parts import Hooks, Part
 
@@ -110,15 +110,15 @@ def _hooks_among(parts: Sequence[Part]) -> Hooks:
 
 def _unless_strict_json(file: Path, encoding: str, remedy: str) -> Iterator[Obstacle]:
     try:
-        if file.exists():
-            json.loads(file.read_text(encoding))
+        if (content := read_settings(file)) is not None:
+            json.loads(content.decode(encoding))
     except ValueError:
         yield Obstacle(f"All of {file} is ignored, since it is not strict JSON.", remedy)
 
 
 def _read(file: Path) -> dict[str, Any]:
     try:
-        text = file.read_text(encoding="utf-8-sig") if file.is_file() else ""
+        text = (read_settings(file) or b"").decode("utf-8-sig") if file.is_file() else ""
         return tomllib.loads(text) if file.suffix == ".toml" or not text.strip() else parse(text)
-    except ValueError as error:
+    except (ValueError, RecursionError) as error:
         raise unreadable(file, error) from None

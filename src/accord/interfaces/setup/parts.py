@@ -178,19 +178,17 @@ class Instructions:
 
 @dataclass(frozen=True)
 class OwnFile:
-    """A file that is wholly Accord's, which its first line says."""
+    """A file that is wholly Accord's, as the words in `mark` show."""
 
     file: Path
     purpose: str
     content: str
+    mark: str
 
     def add(self, text: str) -> str:
-        if text.strip() and not self._is_ours(text):
+        if text.strip() and self.mark not in text:
             raise ValueError("it holds something that Accord did not write")
         return self.content
 
     def remove(self, text: str) -> str:
-        return "" if self._is_ours(text) else text
-
-    def _is_ours(self, text: str) -> bool:
-        return text.startswith(self.content.partition("\n")[0])
+        return "" if self.mark in text else text
