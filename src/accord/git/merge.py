@@ -90,17 +90,11 @@ class Merger:
         return Path(self._directory.name)
 
 
-class LineMerge(NamedTuple):
-    content: bytes
-    clean: bool
-
-
-def merge_lines(base: Path, ours: Path, theirs: Path, marker_size: int) -> LineMerge | None:
-    """Git's own merge of three files, with markers where they conflict. None if it will not, as for binary files."""
+def merge_lines(base: Path, ours: Path, theirs: Path, marker_size: int) -> bool:
+    """Git's own merge into `ours`. False if that then has conflict markers, or was left alone as binary or huge."""
     labels = ("-L", "ours", "-L", "base", "-L", "theirs")
     files = map(str, (ours, base, theirs))
-    output = Git(ours.parent).attempt("merge-file", "--stdout", f"--marker-size={marker_size}", *labels, *files)
-    return LineMerge(output.stdout, output.status == 0) if 0 <= output.status < 128 else None
+    return Git(ours.parent).attempt("merge-file", f"--marker-size={marker_size}", *labels, *files).status == 0
 
 
 def _parse_conflicts(output: bytes) -> list[Conflict]:

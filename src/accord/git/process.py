@@ -8,7 +8,7 @@ import threading
 from collections.abc import Callable, Container, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 from accord.errors import AccordError, Code
 
@@ -87,6 +87,8 @@ class Git(NamedTuple):
     held_locks: tuple[int, ...] | None = None
     inherits: Mapping[str, str] = os.environ
     timeout: float = TIMEOUT_SECONDS
+    source: BinaryIO | None = None
+    sink: BinaryIO | None = None
     after_failure: Callable[[], str | None] = lambda: None  # It may put the cause right, and then gives a hint.
 
     def at(self, directory: Path) -> "Git":
@@ -97,6 +99,10 @@ class Git(NamedTuple):
 
     def within(self, seconds: float) -> "Git":
         return self._replace(timeout=seconds)
+
+    def streaming(self, *, source: BinaryIO | None = None, sink: BinaryIO | None = None) -> "Git":
+        """With a file in place of its stdin or stdout, for what may not fit in memory."""
+        return self._replace(source=source, sink=sink)
 
     def with_hooks(self) -> "Git":
         return self._replace(runs_hooks=True)
@@ -120,8 +126,8 @@ class Git(NamedTuple):
                 env={**inherited, **_PINNED_VARIABLES, **self.variables},
                 start_new_session=self.held_locks is not None,
                 pass_fds=self.held_locks or (),
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
+                stdin=self.source or subprocess.PIPE,
+                stdout=self.sink or subprocess.PIPE,
                 stderr=subprocess.PIPE,
             )
         except FileNotFoundError:
@@ -140,7 +146,7 @@ class Git(NamedTuple):
                     f"`git {_subcommand(arguments)}` took over {self.timeout:g} seconds in {self.directory}.",
                     "Look for a filter, merge driver or remote that hangs, then try again.",
                 ) from None
-        return Output(process.returncode, stdout, hooks_said.so_far() if hooks_said else stderr)
+        return Output(process.returncode, stdout or b"", hooks_said.so_far() if hooks_said else stderr)
 
     def run(self, *arguments: str, stdin: bytes = b"", accept: Container[int] = (0,)) -> bytes:
         output = self.attempt(*arguments, stdin=stdin)

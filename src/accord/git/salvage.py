@@ -11,18 +11,20 @@ _OBJECT_ID = re.compile(rb"\b(?:[0-9a-f]{40}|[0-9a-f]{64})\b")
 _NOT_NOTES = ("index", "sharedindex", "modules")
 
 
-def pack_unshared(checkout: Checkout, commits: Iterable[str], shared: str) -> bytes:
+def pack_unshared(checkout: Checkout, commits: Iterable[str], shared: str, pack: Path) -> None:
     """All that the commits, the index, the reflog and any paused operation need, less what the commit `shared` has."""
     reflog = checkout.git.text("rev-list", "--walk-reflogs", "HEAD", "--", accept=(0, 128)).split()
     wanted = {*commits, *reflog, *checkout.private_refs().values(), *_noted_ids(checkout.git_dir)}
     request = "".join(f"{line}\n" for line in (*wanted, f"^{shared}", f"^{shared}^{{tree}}")).encode()
     options = ("--objects", "--no-object-names", "--ignore-missing", "--single-worktree", "--indexed-objects")
     objects = checkout.git.run("rev-list", *options, "--stdin", stdin=request)
-    return checkout.git.run("pack-objects", "--quiet", "--stdout", stdin=objects)
+    with pack.open("wb") as sink:
+        checkout.git.streaming(sink=sink).run("pack-objects", "--quiet", "--stdout", stdin=objects)
 
 
-def unpack(git: Git, pack: bytes) -> None:
-    git.run("unpack-objects", "-q", stdin=pack)
+def unpack(git: Git, pack: Path) -> None:
+    with pack.open("rb") as source:
+        git.streaming(source=source).run("unpack-objects", "-q")
 
 
 def _noted_ids(git_dir: Path) -> Iterator[str]:

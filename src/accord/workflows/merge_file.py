@@ -9,6 +9,7 @@ from accord.context import Context
 from accord.errors import AccordError, Code
 from accord.git.merge import merge_lines
 from accord.mending.files import mend_file
+from accord.mending.outline import MAX_BYTES
 from accord.operations import Name, operation
 
 
@@ -39,16 +40,19 @@ def merge_file(
     """
     files = [context.directory / name for name in (base, ours, theirs)]
     old, mine, other = map(_read, files)
-    by_lines = merge_lines(files[0], files[1], files[2], marker_size)
-    mended = None if by_lines and by_lines.clean else mend_file(old, mine, other, path)
-    if result := mended or by_lines:
-        files[1].write_bytes(result.content)
-    return FileMerge(bool(mended or (by_lines and by_lines.clean)), mended.notes if mended else [])
+    if merge_lines(files[0], files[1], files[2], marker_size):
+        return FileMerge(True, [])
+    is_whole = max(map(len, (old, mine, other))) <= MAX_BYTES
+    if mended := mend_file(old, mine, other, path) if is_whole else None:
+        files[1].write_bytes(mended.content)
+    return FileMerge(bool(mended), mended.notes if mended else [])
 
 
 def _read(file: Path) -> bytes:
+    """No further than shows that it is too large to mend."""
     try:
-        return file.read_bytes()
+        with file.open("rb") as reader:
+            return reader.read(MAX_BYTES + 1)
     except OSError as error:
         hint = "Give three files and a name: accord merge-file BASE OURS THEIRS PATH"
         raise AccordError(Code.INVALID_INPUT, f"{file} cannot be read: {error.strerror}.", hint) from None

@@ -45,7 +45,7 @@ def save(repository: Repository, checkout: Checkout, manifest: Manifest, shared:
     folder.mkdir()
     try:
         pin(repository.git, {_pin_name(manifest.id): shared})
-        (folder / _PACK).write_bytes(pack_unshared(checkout, [manifest.head, *manifest.tips.values()], shared))
+        pack_unshared(checkout, [manifest.head, *manifest.tips.values()], shared, folder / _PACK)
         _save_git_state(checkout, folder / _GIT_STATE)
         _duplicate_present(manifest.paths, checkout.path, folder / _FILES)
         (folder / "draft").write_bytes(msgspec.json.encode(manifest))
@@ -56,7 +56,7 @@ def save(repository: Repository, checkout: Checkout, manifest: Manifest, shared:
 
 
 def recover_objects(repository: Repository, manifest: Manifest) -> None:
-    unpack(repository.git, (folder_of(repository, manifest.id) / _PACK).read_bytes())
+    unpack(repository.git, folder_of(repository, manifest.id) / _PACK)
 
 
 def lay_over(repository: Repository, checkout: Checkout, manifest: Manifest) -> None:
