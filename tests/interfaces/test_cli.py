@@ -28,6 +28,7 @@ def test_every_operation_is_in_the_catalog():
 def test_shared_options_go_before_between_or_after_the_command(repo):
     for words in (
         ["--json", "-C", repo.path, "agent", "list"],
+        ["--agent", "ada", "--json", "agent", "--agent=ada", "list", f"-C{repo.path}"],
         ["agent", "--json", "list", f"-C{repo.path}"],
         ["agent", "list", "--limit", "5", "-C", repo.path, "--json"],
     ):

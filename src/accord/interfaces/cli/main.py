@@ -90,11 +90,11 @@ def _take_word(argv: list[str]) -> str | None:
     """Remove and return the next command word, stepping over the options that may come before it."""
     position = 0
     while position < len(argv):
-        if argv[position] in ("-C", "--db"):
+        if argv[position] in ("-C", "--db", "--agent"):
             position += 1
         elif not argv[position].startswith("-"):
             return argv.pop(position)
-        elif not argv[position].startswith(("--json", "--db=", "-C")):
+        elif not argv[position].startswith(("--json", "--db=", "--agent=", "-C")):
             break
         position += 1
     return None
