@@ -28,7 +28,7 @@ _PROJECTS_TEMPLATES = ".accord/templates"
 class TaskDraft(Struct, forbid_unknown_fields=True):
     title: Line
     description: Prose = ""
-    role: Annotated[str, Meta(max_length=100)] = ANY_ROLE
+    role: Annotated[str, Meta(max_length=1024)] = ANY_ROLE
     priority: Priority = 2
     depends_on: list[int] = []
     depends_on_tasks: list[TaskId] = []
