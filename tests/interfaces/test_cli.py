@@ -124,3 +124,10 @@ def test_a_wait_is_shown_at_a_terminal_though_the_operation_reports_nothing(repo
             gate.unlink()
         terminal.read_until("0 queued")
     assert "\r\x1b[KNo worktree has changes." in terminal.seen
+
+
+def test_a_command_loads_none_of_its_groups_later_modules(repo):
+    repo.accord("project", "create", "Goal")
+    command = [sys.executable, "-X", "importtime", *ACCORD[1:], "task", "list"]
+    imports = subprocess.run(command, cwd=repo.path, capture_output=True, text=True, check=True).stderr
+    assert ("accord.board.tasks" in imports, "accord.landing" in imports) == (True, False)

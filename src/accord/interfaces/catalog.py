@@ -85,9 +85,12 @@ TOPICS = {
 GROUPS = {word: group for groups in TOPICS.values() for word, group in groups.items()}
 
 
-def load_group(word: str) -> dict[str, Operation]:
+def load_group(word: str, until: str = "") -> dict[str, Operation]:
+    """With `until`, only as much of it as defines that command. A group's cheapest modules come first."""
     for module in GROUPS[word].modules:
         import_module(f"accord.{module}")
+        if until in REGISTRY:
+            break
     return {command: each for command, each in REGISTRY.items() if command.partition(" ")[0] == word}
 
 

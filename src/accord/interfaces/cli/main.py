@@ -48,7 +48,7 @@ def _dispatch(argv: list[str], as_json: bool) -> int:
         return YES
     if word not in GROUPS:
         raise AccordError(Code.INVALID_INPUT, f"`{word}` is not a command.", did_you_mean(word, GROUPS))
-    operations = load_group(word)
+    operations = load_group(word, until=f"{word} {_take_word(list(argv))}")
     operation = _choose(word, operations, argv)
     if operation is None:
         from accord.interfaces.cli.help import group_help
