@@ -1,17 +1,22 @@
 """Describe every worktree that is someone's, and the removed workspaces that can be restored."""
 
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Literal
 
 from msgspec import Struct
 
+from accord.config import Workspace
 from accord.context import Context
 from accord.errors import AccordError
 from accord.git.checkouts import open_checkout
+from accord.git.repository import Repository
 from accord.git.worktrees import Worktree
 from accord.workspaces import archive, pool, ports, records, standing
 from accord.workspaces.places import is_internal, visible_worktrees
 from accord.workspaces.records import Slot
 from accord.workspaces.supplies import Supplies
+
+_THREADS = 4
 
 State = Literal["new", "working", "landed", "missing"]
 
@@ -47,17 +52,34 @@ def list_workspaces(context: Context) -> Listing:
     linked = [each for each in visible_worktrees(repository) if not each.is_main]
     unregistered = ours.keys() - {each.path for each in linked}
     linked += [Worktree(path, None, None, None, None, is_main=False, is_locked=False) for path in unregistered]
-    listed = [found for each in linked if (found := _describe(context, each, ours.get(each.path)))]
+    settings = context.settings.workspace
+    with ThreadPoolExecutor(_THREADS) as threads:  # The files are read side by side. The context is for one thread.
+        readings = [threads.submit(_read, repository, each, settings if each.path in ours else None) for each in linked]
+        described = (
+            _describe(context, each, ours.get(each.path), reading)
+            for each, reading in zip(linked, readings, strict=True)
+        )
+        listed = list(filter(None, described))
     removed = [
         Restorable(each.id, each.tenancy.name, each.removed_at, each.work) for each in archive.all_archives(repository)
     ]
     return Listing(sorted(listed, key=lambda each: (not each.managed, each.name)), len(slots) - len(ours), removed)
 
 
-def _describe(context: Context, worktree: Worktree, slot: Slot | None) -> Listed | None:
+def _read(repository: Repository, worktree: Worktree, settings: Workspace | None) -> list[str] | None:
+    """What is uncommitted, or None if the folder is missing. `settings` is only for a workspace."""
+    checkout = open_checkout(repository, worktree.path)
+    if not (checkout and worktree.git_dir):
+        return None
+    return standing.uncommitted_work(worktree, Supplies(checkout, settings) if settings else None)
+
+
+def _describe(
+    context: Context, worktree: Worktree, slot: Slot | None, reading: Future[list[str] | None]
+) -> Listed | None:
     """None if it was removed as we looked."""
     try:
-        state, work = _standing(context, worktree, slot)
+        state, work = _standing(context, worktree, slot, reading.result())
     except (AccordError, OSError):
         if is_internal(context.repository, worktree) or not open_checkout(context.repository, worktree.path):
             return None
@@ -74,13 +96,13 @@ def _describe(context: Context, worktree: Worktree, slot: Slot | None) -> Listed
     )
 
 
-def _standing(context: Context, worktree: Worktree, slot: Slot | None) -> tuple[State, list[str]]:
-    checkout = open_checkout(context.repository, worktree.path)
-    if not (checkout and worktree.git_dir):
+def _standing(
+    context: Context, worktree: Worktree, slot: Slot | None, uncommitted: list[str] | None
+) -> tuple[State, list[str]]:
+    if uncommitted is None:
         return "missing", []
     tenancy = slot.tenancy if slot else None
     target = standing.target_of(context, tenancy) if tenancy else context.target()
-    supplies = Supplies(checkout, context.settings.workspace) if slot else None
-    if work := standing.work_in(context, worktree, tenancy, target, supplies):
+    if work := standing.unlanded_commits(context, worktree, tenancy, target) + uncommitted:
         return "working", work
     return "new" if worktree.head == (tenancy.base if tenancy else target.commit) else "landed", []

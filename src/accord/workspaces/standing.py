@@ -56,14 +56,12 @@ def branch_tips(context: Context, worktree: Worktree, tenancy: Tenancy | None) -
     return {name: tip for name, tip in context.repository.branches().items() if name in names}
 
 
-def work_in(
-    context: Context, worktree: Worktree, tenancy: Tenancy | None, target: Target, supplies: Supplies | None
-) -> list[str]:
-    """Each as a phrase for a person. A worktree that Accord did not make has no `tenancy` or `supplies`."""
-    return _unlanded_commits(context, worktree, tenancy, target) + _uncommitted_work(worktree, supplies)
+def work_in(context: Context, worktree: Worktree, tenancy: Tenancy, target: Target, supplies: Supplies) -> list[str]:
+    """Each as a phrase for a person, as are the rest of these."""
+    return unlanded_commits(context, worktree, tenancy, target) + uncommitted_work(worktree, supplies)
 
 
-def _unlanded_commits(context: Context, worktree: Worktree, tenancy: Tenancy | None, target: Target) -> list[str]:
+def unlanded_commits(context: Context, worktree: Worktree, tenancy: Tenancy | None, target: Target) -> list[str]:
     tips = branch_tips(context, worktree, tenancy)
     work = [f"commits on `{name}`" for name, tip in tips.items() if not is_landed(context, tip, target)]
     head = worktree.head
@@ -72,7 +70,8 @@ def _unlanded_commits(context: Context, worktree: Worktree, tenancy: Tenancy | N
     return work
 
 
-def _uncommitted_work(worktree: Worktree, supplies: Supplies | None) -> list[str]:
+def uncommitted_work(worktree: Worktree, supplies: Supplies | None) -> list[str]:
+    """`supplies` is None for a worktree that Accord did not make."""
     edits = read_status(worktree.git)
     kinds = {
         "edits to": [decode_path(edit.path) for edit in edits if not edit.is_untracked],
