@@ -16,7 +16,7 @@ PASSWORD = "s3cret-pw"
 def programs():
     """The folder of the server's programs: on the PATH, as conda has them, or where Debian puts them."""
     found = shutil.which("pg_ctl") or max(Path("/usr/lib/postgresql").glob("*/bin/pg_ctl"), default=None)
-    return found and Path(found).parent
+    return found and Path(found).resolve().parent
 
 
 class Cluster(contextlib.AbstractContextManager):

@@ -30,6 +30,12 @@ class Team:
 
 
 @pytest.fixture
+def dump(cluster, database):
+    """Gives the whole database as text."""
+    return lambda: subprocess.check_output([cluster.programs / "pg_dump", database], text=True)
+
+
+@pytest.fixture
 def team(repo, database, monkeypatch):
     monkeypatch.setenv("ACCORD_DB", database)
     return Team(repo)

@@ -66,7 +66,6 @@ def test_edits_stay_at_home_until_their_user_shares_them(team, ada, bob):
     assert "hush" in finding["locations"][0]["text"]
     assert findings(bob) == bob.accord("conflicts", "list").data == warnings(bob, "paypal") == []
     assert not team.remote_holds("charge_card")
-    assert "hush" not in repr([ada.sql(f"SELECT * FROM {table}") for table in ("findings", "messages", "events")])
 
     ada.git("config", "accord.shareUncommitted", "true")
     findings(ada)

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from accord.board.tasks import Task, TaskStatus, move
 from accord.commands import Outcome
@@ -10,6 +11,7 @@ from accord.coordination import inbox
 from accord.coordination.agents import OPERATOR, agent_key
 from accord.errors import AccordError, Code
 from accord.store.database import Store
+from accord.store.drawer import WITHHELD
 from accord.store.events import append_event
 
 Verdict = Literal["approve", "request_changes"]
@@ -135,12 +137,15 @@ def reviews_of(store: Store, task_id: int) -> list[Review]:
     return store.all(Review, "SELECT * FROM reviews WHERE task_id = ? ORDER BY id", task_id)
 
 
-def record_check_run(store: Store, task: Task, command: str, outcome: Outcome, agent: str | None) -> CheckRun:
+def record_check_run(
+    store: Store, task: Task, command: str, outcome: Outcome, agent: str | None, *, is_private: bool = False
+) -> CheckRun:
     with store.transaction():
         exit_code, stdout, stderr, duration_ms = outcome
         number = store.next_number("check_runs")
         run = CheckRun(number, task.id, command, exit_code, exit_code == 0, duration_ms / 1000, stdout, stderr)
-        store.insert("check_runs", run)
+        key = store.drawer.put({"stdout": stdout, "stderr": stderr}) if is_private else None
+        store.insert("check_runs", replace(run, stdout="", stderr=WITHHELD) if key else run, private=key)
         actor = agent or task.claimed_by or ""
         append_event(store, "task.checked", actor, task.tag, command=command, exit_code=exit_code)
     return run

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 
+from msgspec.structs import replace
+
 from accord.checks import jobs
 from accord.checks.definitions import NamedCheck
 from accord.checks.dispatch import Dispatcher, Run
@@ -15,6 +17,8 @@ from accord.config import Settings
 from accord.context import Context
 from accord.errors import AccordError
 from accord.git.overlay import Overlay
+from accord.git.sharing import shares_edits
+from accord.store.drawer import WITHHELD
 
 _REPORT_SECONDS = 0.25
 _SHOW_SECONDS = 0.5
@@ -64,7 +68,8 @@ class Verifier:
         return not known or (not known.passed and known.runs < tries)
 
     def _run_here(self, runs: Sequence[Run], overlay: Overlay | None) -> None:
-        started, shown = time.monotonic(), _Shown(self._context, self._runner)
+        is_private = bool(overlay) and keeps_edits(self._context)
+        started, shown = time.monotonic(), _Shown(self._context, {} if is_private else self._runner.output)
         with ThreadPoolExecutor(self._policy.queue.slots) as pool:
             running = {pool.submit(self._runner.check, run.commit, run.check, id(run), overlay): run for run in runs}
             try:
@@ -72,7 +77,7 @@ class Verifier:
                     names, tree = ", ".join(run.check.name for run in running.values()), runs[0].tree
                     self._context.progress(f"Running {names} on tree {tree[:8]} ({time.monotonic() - started:.0f} s)")
                     for finished in wait(running, _REPORT_SECONDS).done:
-                        self._keep(running.pop(finished), finished.result())
+                        self._keep(running.pop(finished), finished.result(), is_private)
                     shown.update([run for future, run in running.items() if future.running()])
             except BaseException:
                 self._runner.cancel()
@@ -81,22 +86,30 @@ class Verifier:
             finally:
                 shown.update([])
 
-    def _keep(self, run: Run, outcome: Outcome) -> None:
+    def _keep(self, run: Run, outcome: Outcome, is_private: bool = False) -> None:
         earlier = self.known(run.tree, run.check)
         identifier = evidence_id(run.tree, run.check, self._policy)
         runs = earlier.runs + 1 if earlier else 1
-        self._recent[identifier] = Evidence(
-            identifier, run.check.name, run.tree, outcome.exit_code == 0, *outcome, runs
-        )
-        keep(self._context.store, self._recent[identifier])
+        evidence = Evidence(identifier, run.check.name, run.tree, outcome.exit_code == 0, *outcome, runs)
+        self._recent[identifier], store = evidence, self._context.store
+        with store.transaction():
+            keep(store, replace(evidence, stdout="", stderr=WITHHELD) if is_private else evidence)
+            if is_private:
+                output = {"stdout": evidence.stdout, "stderr": evidence.stderr}
+                store.update("evidence", identifier, private=store.drawer.put(output, identifier))
+
+
+def keeps_edits(context: Context) -> bool:
+    """Whether what a check says of uncommitted edits must stay out of the store."""
+    return bool(context.store.machine) and context.has_repository and not shares_edits(context.repository)
 
 
 class _Shown:
     """Keeps the checks that run here in the store, for the dashboard. A quick one costs no write."""
 
-    def __init__(self, context: Context, runner: Runner) -> None:
+    def __init__(self, context: Context, output: dict[object, str]) -> None:
         self._store = context.store
-        self._runner = runner
+        self._output = output
         self._jobs: dict[int, str] = {}
         self._due = 0.0
 
@@ -108,4 +121,4 @@ class _Shown:
             for run in running if time.monotonic() > self._due else ():
                 self._due = time.monotonic() + _SHOW_SECONDS
                 job = self._jobs[id(run)] = self._jobs.get(id(run)) or jobs.post(store, run.check.name, run.commit)
-                jobs.report(store, job, store.machine or "here", self._runner.output.get(id(run), ""))
+                jobs.report(store, job, store.machine or "here", self._output.get(id(run), ""))

@@ -15,9 +15,10 @@ from accord.coordination.agents import ACCORD, agent_key
 from accord.coordination.scopes import Scope
 from accord.errors import AccordError, Code
 from accord.store.database import Store
+from accord.store.drawer import WITHHELD
 from accord.store.events import append_event
 
-PRIVATE_TO = "private_to"  # In the evidence: the only machine that can see its cause.
+_PRIVATE_TO = "private_to"  # In the evidence: the only machine that can see its cause.
 _CAUSE_GONE = "cause_gone"
 
 FindingId = Annotated[str, Meta(description="The finding's id.")]
@@ -80,6 +81,10 @@ class Finding(Struct, kw_only=True):
         return self.is_open and self.severity is Severity.HIGH
 
     @property
+    def is_private(self) -> bool:
+        return _PRIVATE_TO in self.evidence
+
+    @property
     def intent_ids(self) -> list[str]:
         return [each for each in (self.source_intent_id, self.target_intent_id) if each]
 
@@ -90,6 +95,18 @@ class Finding(Struct, kw_only=True):
 def finding_id(cause: str, parties: Iterable[str]) -> str:
     """The same whoever finds it, and whichever party comes first."""
     return "f-" + hashlib.sha256("\0".join([cause, *sorted(parties)]).encode()).hexdigest()[:10]
+
+
+def as_private(store: Store, finding: Finding) -> Finding:
+    """For one that rests on edits that this machine does not share. No other lists it, or can read its details."""
+    return replace(finding, evidence={**finding.evidence, _PRIVATE_TO: store.machine})
+
+
+def details_of(finding: Finding) -> dict[str, Any]:
+    """The fields that tell of the code."""
+    return {
+        name: getattr(finding, name) for name in ("kind", "scope", "explanation", "suggestion", "locations", "evidence")
+    }
 
 
 def worst_first(findings: Iterable[Finding]) -> list[Finding]:
@@ -125,7 +142,8 @@ def worst_with_status(store: Store, statuses: Collection[FindingStatus]) -> Iter
 
 
 def _visible(store: Store, findings: Iterable[Finding]) -> list[Finding]:
-    return [finding for finding in findings if finding.evidence.get(PRIVATE_TO, store.machine) == store.machine]
+    reader = None if store.serves_guest else store.machine
+    return [finding for finding in findings if finding.evidence.get(_PRIVATE_TO, reader) == reader]
 
 
 def open_findings(store: Store) -> list[Finding]:
@@ -150,7 +168,7 @@ def record(store: Store, seen: Sequence[Finding], already_told: str | None = Non
 
 def _record(store: Store, seen: Finding, already_told: str | None) -> Finding:
     known = find_finding(store, seen.id)
-    if known and known.is_open and PRIVATE_TO in seen.evidence and PRIVATE_TO not in known.evidence:
+    if known and known.is_open and seen.is_private and not known.is_private:
         return known  # The others see it too, in what has been shared.
     is_news = known is None or _has_come_back(known, seen) or seen.severity.rank < known.severity.rank
     if known and not is_news:
@@ -159,14 +177,29 @@ def _record(store: Store, seen: Finding, already_told: str | None) -> Finding:
         seen.source_intent_id, seen.target_intent_id = known.source_intent_id, known.target_intent_id
         seen.caught_at = known.caught_at
     if known != seen:
-        store.insert("findings", seen, replace_by="id")
+        store.insert("findings", seen, replace_by="id", **_withheld(store, seen))
     if is_news:
-        append_event(store, "finding.opened", ACCORD, seen.id, kind=seen.kind, severity=seen.severity, scope=seen.scope)
+        facts = {} if seen.is_private else {"kind": seen.kind, "severity": seen.severity, "scope": seen.scope}
+        append_event(store, "finding.opened", ACCORD, seen.id, **facts)
         inbox.withdraw_warnings(store, seen.id)
         _tell(store, seen, [agent for agent in seen.agents if agent != already_told])
-    elif known and PRIVATE_TO in known.evidence:
+    elif known and known.is_private:
         _tell(store, seen, [agent for agent in seen.agents if agent not in known.agents])
     return seen
+
+
+def _withheld(store: Store, finding: Finding) -> dict[str, Any]:
+    if not finding.is_private:
+        return {"private": None}
+    return {
+        "private": store.drawer.put(details_of(finding), finding.id),
+        "kind": "unshared",
+        "scope": Scope("domain", "unshared edits", "modify"),
+        "explanation": WITHHELD,
+        "suggestion": "Run `accord check` there.",
+        "locations": [],
+        "evidence": {_PRIVATE_TO: store.machine, "cause": ""},
+    }
 
 
 def _has_come_back(known: Finding, seen: Finding) -> bool:
@@ -187,7 +220,9 @@ def _tell(store: Store, finding: Finding, agents: Iterable[str]) -> None:
     places = "".join(f" [{place.side}: {place.path}:{place.line}]" for place in finding.locations[:4])
     text = f"{finding.severity} {finding.kind}: {finding.explanation}{places} {finding.suggestion}"
     for agent in agents:
-        inbox.send(store, agent, "finding", text, conflict_id=finding.id)
+        message = inbox.send(store, agent, "finding", WITHHELD if finding.is_private else text, conflict_id=finding.id)
+        if finding.is_private:
+            store.update("messages", message.id, private=store.drawer.put({"message": text}))
 
 
 def settle(store: Store, finding: Finding, status: FindingStatus, resolution: Resolution) -> Finding:

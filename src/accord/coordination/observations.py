@@ -4,10 +4,12 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import compress
+from typing import Any
 
 from msgspec import Struct
 
 from accord.analysis.results import Touch
+from accord.coordination.findings import Finding, as_private
 from accord.coordination.scopes import Scope, search_terms, search_text
 from accord.store.database import Store, marks
 
@@ -18,6 +20,11 @@ class Observation(Struct, dict=True):
     worktree: str | None
     version: str  # Differs whenever the rest does.
     touches: list[Touch]
+    unshared: list[str] = []  # The paths whose edits may not leave this machine.
+
+    def marked(self, store: Store, finding: Finding) -> Finding:
+        """A finding about this diff, kept private if it has to be."""
+        return as_private(store, finding) if any(each.path in self.unshared for each in finding.locations) else finding
 
     def touches_near(self, scope: Scope) -> list[Touch]:
         """A quick sieve that keeps all that could overlap the scope. A large diff has tens of thousands."""
@@ -43,8 +50,19 @@ def save_observations(store: Store, observations: Sequence[Observation]) -> None
     versions = dict(store.rows("SELECT side, version FROM observations WHERE machine = ?", store.machine))
     for observation in observations:
         if versions.pop(observation.side, None) != observation.version:
-            store.insert("observations", observation, replace_by="machine, side", machine=store.machine)
+            withheld = _withheld(store, observation)
+            store.insert("observations", observation, replace_by="machine, side", machine=store.machine, **withheld)
     if versions:
         store.execute(
             f"DELETE FROM observations WHERE machine = ? AND side IN ({marks(versions)})", store.machine, *versions
         )
+
+
+def _withheld(store: Store, diff: Observation) -> dict[str, Any]:
+    if not (unshared := set(diff.unshared)):
+        return {"private": None}
+    return {
+        "private": store.drawer.put({"touches": diff.touches, "unshared": diff.unshared}, f"side {diff.side}"),
+        "touches": [touch for touch in diff.touches if touch.path not in unshared],
+        "unshared": [],
+    }

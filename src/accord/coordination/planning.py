@@ -105,7 +105,7 @@ def collisions_of(store: Store, intent: Intent, live: Sequence[Intent]) -> list[
     """With the live plans, and with each worktree as it was last read."""
     found = [finding for other in live if other.id != intent.id for finding in compare_plans(intent, other)]
     for diff in last_observations(store) if intent.scopes else ():
-        found += compare_plan_with_diff(intent, diff, live)
+        found += [diff.marked(store, each) for each in compare_plan_with_diff(intent, diff, live)]
     return findings.worst_first(found)
 
 

@@ -43,6 +43,7 @@ def of_findings(store: Store, sides: Collection[str], intent_ids: Collection[str
     rows = (
         [f"{each.severity} {each.kind}", literal(each.explanation), _settlement(each)]
         for each in worst_first(findings_with_status(store, *FindingStatus))
+        if not each.is_private
         if any(side in sides for side in each.sides) or any(intent in intent_ids for intent in each.intent_ids)
     )
     return table(["Finding", "What collided", "How it was settled"], rows)

@@ -176,6 +176,8 @@ def _remote(context: Context) -> TeamRemote:
 
 def publish(store: Store, draft: Changeset, intent_id: str | None = None, *, described: bool = False) -> Changeset:
     """Call in a transaction. The same commit again is the same changeset, unless it is `described` otherwise."""
+    if store.machine and draft.uncommitted:  # Their names would reach the team.
+        draft.uncommitted = ["the latest edits"]
     agent = ensure_agent(store, draft.agent_id)
     intent = load_unfinished(store, intent_id, owner=agent.id) if intent_id else _intent_for(store, draft, agent.id)
     if not described:  # Whoever asks for a landing, the work is its planner's.

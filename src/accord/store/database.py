@@ -12,6 +12,7 @@ import msgspec
 from accord.errors import AccordError
 from accord.store import migration
 from accord.store.connection import Connection, Result
+from accord.store.drawer import Drawer
 from accord.store.sqlite import Sqlite
 
 T = TypeVar("T")
@@ -29,10 +30,12 @@ class Store:
     `machine` is this clone's name, in a store that several share. A folder in a WHERE clause is given as a `Path`.
     """
 
-    def __init__(self, connection: Connection, machine: str = "") -> None:
+    def __init__(self, connection: Connection, machine: str = "", drawer: Path | None = None) -> None:
         self.connection = connection
         self.place = connection.place
         self.machine = machine
+        self.drawer = Drawer(Path(f"{self.place}.private") if self.place and not machine else drawer)
+        self.serves_guest = False  # Then the drawer stays shut.
         self.fence: Callable[[], None] | None = None  # Begins each transaction, and raises if it may not go on.
         self._transaction_time: str | None = None
         try:
@@ -122,6 +125,8 @@ class Store:
         rows, _, description = self._run(sql, parameters)
         columns = [column[0] for column in description]
         records = [self._with_folders(dict(zip(columns, row, strict=True)), self.local_folder) for row in rows]
+        if "private" in columns and not self.serves_guest:
+            records = [record | self.drawer.get(record["private"]) for record in records]
         try:
             return [msgspec.convert(record, shape) for record in records]
         except msgspec.ValidationError as error:

@@ -22,7 +22,8 @@ def open_shared(url: str, repository: Repository | None, name: str | None, targe
         update_membership(repository, first_commit=key)
     else:
         key = hashlib.sha256((name or "").encode()).hexdigest()
-    return Store(Postgres(url, f"accord_{key[:16]}"), member.machine if member else machine_name(b""))
+    drawer = repository.state_dir / "accord.db.private" if repository else None  # As for a copy of it that comes back.
+    return Store(Postgres(url, f"accord_{key[:16]}"), member.machine if member else machine_name(b""), drawer)
 
 
 def _first_commit(repository: Repository, branch: str) -> str:

@@ -49,6 +49,9 @@ def admit(context: Context, claim: Whereabouts) -> None:
     if caller.is_operator and (claim.agent or not claim.is_operator):
         caller = caller._replace(agent=claim.agent and checked_name(claim.agent), is_operator=False)
     context.caller = caller._replace(is_guest=claim.is_guest)
+    if claim.is_guest:
+        context.store.serves_guest = True
+        context.callback(setattr, context.store, "serves_guest", False)  # The connection serves others next.
     if claim.is_guest and claim.work and context.has_repository:
         context.caller = context.caller._replace(side=_receive(context, claim.work))
     elif claim.checkout and context.has_repository:

@@ -11,7 +11,7 @@ from accord.analysis.results import Side, Skipped
 from accord.context import Context, Target
 from accord.coordination import findings
 from accord.coordination.agents import note_activity
-from accord.coordination.findings import PRIVATE_TO, Finding, Origin
+from accord.coordination.findings import Finding, Origin
 from accord.coordination.intents import live_intents
 from accord.coordination.observations import save_observations
 from accord.coordination.offers import shared_sides
@@ -80,8 +80,7 @@ class Inspection:
         self.members: list[Member] = []
         self.works: list[Work] = []
         # A finding that another look opens meanwhile may rest on edits that this one did not see.
-        known = self._guarded(lambda: findings.open_findings(context.store))
-        self._may_close = {each.id for each in known if not (self.fleet.hides_edits and PRIVATE_TO in each.evidence)}
+        self._may_close = {each.id for each in self._guarded(lambda: findings.open_findings(context.store))}
 
     def of_all(self, focus: Place | None = None) -> Report:
         """Every worktree against the target and the others or, with a `focus`, only what involves that side."""
@@ -91,6 +90,9 @@ class Inspection:
         name = next((member.side.name for member in self.members if member.place == focus), None)
         self.works, self._sees_all = survey.work_of(self.members), not self.fleet.hides_edits
         seen = survey.compare_all(self.works, name)
+        if self._team:
+            again = Survey(bench, target)
+            self._team.compare_commits(seen, lambda members: again.compare_all(again.work_of(members), name))
         if self._verify and self.works:
             # Another machine's code runs here only if it is named.
             works = [work for work in self.works if not work.member.place.offer or work.member.place == focus]
@@ -110,6 +112,8 @@ class Inspection:
         self.members = first, second = self.fleet.read([one, other])
         self._guarded(lambda: self._meet_team(may_exchange=False))
         seen = list(survey.compare_two(first, second))
+        if self._team:
+            self._team.compare_commits(seen, lambda members: list(Survey(bench, target).compare_two(*members)))
         if self._verify:
             seen += self._verified(bench, target, first.side, [second], first.agent)
         names = sorted(member.side.name for member in self.members)
@@ -133,7 +137,7 @@ class Inspection:
             self._notes += exchange.notes
         sides, known = shared_sides(context.store), {member.side.name for member in self.members}
         others = [each for each in self.fleet.read_shared(sides if may_exchange else ()) if each.side.name not in known]
-        if any(side.machine != context.store.machine for side in sides) or context.has_team_remote:
+        if sides or context.store.machine or context.has_team_remote:
             self._team = TeamView(context, [*self.members, *others], sides, shares_edits(context.repository))
         return others
 
@@ -176,17 +180,12 @@ class Inspection:
         return [*standing, *kept], closed
 
     def _record(self, seen: list[Finding]) -> list[Finding]:
-        store, team = self._context.store, self._team
-        if not team:
-            return findings.record(store, seen)
-        seen = [each for each in seen if each.origin is Origin.CODE or not team.is_others_affair(each)]
-        recorded = findings.record(store, [team.fit_to_store(each) for each in seen])
-        return [replace(stored, locations=each.locations) for each, stored in zip(seen, recorded, strict=True)]
+        return self._team.record(seen) if self._team else findings.record(self._context.store, seen)
 
     def _against_plans(self) -> list[Finding]:
         store, diffs = self._context.store, [work.observation() for work in self.works]
         if self._sees_all:
-            save_observations(store, diffs)
+            save_observations(store, list(map(self._team.marked, diffs)) if self._team else diffs)
         intents = live_intents(store)
         found = [each for diff in diffs for intent in intents for each in compare_plan_with_diff(intent, diff, intents)]
         return [*found, *filter(None, (find_drift(diff, intents) for diff in diffs))]

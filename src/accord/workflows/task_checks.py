@@ -14,7 +14,7 @@ from accord.board.tasks import Task, TaskId
 from accord.board.upkeep import current_board
 from accord.checks.definitions import named_checks
 from accord.checks.runner import Runner
-from accord.checks.verifier import Verifier
+from accord.checks.verifier import Verifier, keeps_edits
 from accord.commands import Outcome
 from accord.context import Context
 from accord.coordination.sides import Places
@@ -59,12 +59,16 @@ def run_checks(
             problem = f"The worktree of task {task.id} is on another machine, so no command can run in it."
             raise AccordError(Code.INVALID_INPUT, problem, "Name a check.")
         outcome = _run_named(context, check, _shared_commit(context, task), timeout_seconds)
-    elif check:
-        outcome = _run_named(context, check, _folder(context, task, cwd)[1], timeout_seconds)
+        return record_check_run(context.store, task, f"check {check}", outcome, context.caller.agent)
+    folder, root = _folder(context, task, cwd)
+    worktree = Places(context).worktree_at(root) if keeps_edits(context) else None
+    is_private = bool(worktree and task_code.edits_in(worktree))
+    if check:
+        outcome = _run_named(context, check, root, timeout_seconds)
     else:
-        folder, root = _folder(context, task, cwd)
         outcome = _run_allowed(context, command or "", root, folder, timeout_seconds)
-    return record_check_run(context.store, task, command or f"check {check}", outcome, context.caller.agent)
+    label = command or f"check {check}"
+    return record_check_run(context.store, task, label, outcome, context.caller.agent, is_private=is_private)
 
 
 def _shared_commit(context: Context, task: Task) -> str:

@@ -20,6 +20,7 @@ from accord.workflows.inspection import Inspection
 from accord.workflows.presence import Presence
 from accord.workflows.telling import Remark
 from accord.workflows.visiting import Call, Heard, visit
+from accord.workspaces.places import digest_of
 
 _SLOW_SECONDS = 1
 _SHUN_SECONDS = 15  # After a store or a server has been slow to fail, so that not every step waits for it.
@@ -108,5 +109,5 @@ class Visit:
                 yield Remark(
                     f"The edit to {file} went into another checkout, {other.path}, and is not part of your work. "
                     f"In your worktree that file is {presence.worktree / file.relative_to(other.path)}",
-                    once=f"stray {file}",
+                    once=f"stray {digest_of(file)}",  # A server is sent these.
                 )

@@ -48,6 +48,12 @@ CREATE TABLE sides (
 -- `machine` is empty in a store that only one uses.
 ALTER TABLE local_targets ADD COLUMN machine TEXT NOT NULL DEFAULT '';
 
+-- The key to those of a row's values that one machine keeps to itself, since they tell of edits that it does not share.
+ALTER TABLE findings ADD COLUMN private TEXT;
+ALTER TABLE messages ADD COLUMN private TEXT;
+ALTER TABLE evidence ADD COLUMN private TEXT;
+ALTER TABLE check_runs ADD COLUMN private TEXT;
+
 -- Each machine keeps what it has seen itself.
 CREATE TABLE observations_by_machine (
     side TEXT NOT NULL,
@@ -56,9 +62,11 @@ CREATE TABLE observations_by_machine (
     version TEXT NOT NULL,
     touches JSON NOT NULL,
     machine TEXT NOT NULL,
+    unshared JSON NOT NULL,
+    private TEXT,
     PRIMARY KEY (machine, side)
 );
-INSERT INTO observations_by_machine SELECT *, '' FROM observations;
+INSERT INTO observations_by_machine SELECT *, '', '[]', NULL FROM observations;
 DROP TABLE observations;
 ALTER TABLE observations_by_machine RENAME TO observations;
 
