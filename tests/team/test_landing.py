@@ -6,16 +6,17 @@ import signal
 import subprocess
 
 import psutil
+import pytest
 
 from support import ACCORD, Repo, branches, count_runs, wait_until
 
 
 @contextlib.contextmanager
-def running(repo, *command, **variables):
+def running(repo, *command, stderr=subprocess.DEVNULL, **variables):
     with subprocess.Popen(
         [*ACCORD, "-C", repo.path, *command],
         stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
+        stderr=stderr,
         env=os.environ | variables,
     ) as process:
         try:
@@ -146,6 +147,55 @@ def test_a_worker_whose_set_up_fails_blames_no_change(team, ada):
     with running(team.machine("w1"), "worker", LACKS_TOOLS="1"):
         wait_until(lambda: ada.sql("SELECT * FROM workers"))
         assert branches(ada.accord("land", "work").data["landed"]) == ["work"]
+
+
+NEEDS_A_LIBRARY = 'test -z "$LACKS_LIBRARY" || { echo No module named lib >&2; exit 1; }'
+
+
+@pytest.mark.parametrize("sound_slots", [0, 1, 2])
+@pytest.mark.parametrize("has_passed", [False, True], ids=["new target", "tested target"])
+def test_a_worker_that_lacks_a_dependency_is_told_and_blames_no_change(team, ada, sound_slots, has_passed):
+    ada.set_check(f"{NEEDS_A_LIBRARY}; sleep 0.2; ! ls | grep -q bad")
+    if has_passed:
+        ada.branch("first", {"first.txt": "x"}), ada.accord("land", "first")
+    names, log = ["one", "bad", "two", "three"], team.folder / "broken.log"
+    for name in names:
+        ada.branch(name, {f"{name}.txt": name})
+    with contextlib.ExitStack() as stack:
+        broken = running(team.machine("w1"), "worker", stderr=stack.enter_context(log.open("w")), LACKS_LIBRARY="1")
+        stack.enter_context(broken)
+        if sound_slots:
+            stack.enter_context(running(team.machine("w2"), "worker", f"--slots={sound_slots}"))
+        wait_until(lambda: len(ada.sql("SELECT * FROM workers")) == 1 + sound_slots)
+        outcome = ada.accord("land", *names).data
+        assert branches(outcome["landed"]) == ["one", "two", "three"]
+        assert [(each["branch"], each["code"]) for each in outcome["rejected"]] == [("bad", "CHECK_FAILED")]
+        assert "No module" not in repr(outcome)
+        if not sound_slots:  # With others there, it may never have mattered.
+            wait_until(lambda: "gets no job" in log.read_text())
+
+
+@pytest.mark.parametrize("has_passed", [False, True], ids=["new target", "tested target"])
+def test_a_broken_worker_that_has_the_lease_leaves_the_queue_to_others(team, ada, has_passed):
+    ada.set_check(NEEDS_A_LIBRARY)
+    if has_passed:
+        ada.branch("first", {"first.txt": "x"}), ada.accord("land", "first")
+    queue_paused(ada, "work")
+    log = team.folder / "broken.log"
+    with log.open("w") as output, running(team.machine("w1"), "worker", stderr=output, LACKS_LIBRARY="1") as worker:
+        wait_until(lambda: "stay queued" in log.read_text())
+        worker.send_signal(signal.SIGSTOP)  # So that the test does not race its next try.
+        assert branches(ada.accord("queue", "run").data["landed"]) == ["work"]
+
+
+def test_a_target_that_fails_on_every_machine_is_reported_and_benches_none(team, ada):
+    ada.set_check("test -e fix.txt")
+    ada.branch("work", {"work.txt": "x"}), ada.branch("fix", {"fix.txt": "x"})
+    with running(team.machine("w1"), "worker"), running(team.machine("w2"), "worker"):
+        wait_until(lambda: len(ada.sql("SELECT * FROM workers")) == 2)
+        assert [each["code"] for each in ada.accord("land", "work").data["rejected"]] == ["TARGET_FAILING"]
+        assert ada.sql("SELECT benched_until FROM workers") == [("",), ("",)]
+        assert ada.accord("land", "fix").status == 0
 
 
 def test_a_change_whose_commit_the_remote_lacks_holds_up_no_other(team, ada, bob):

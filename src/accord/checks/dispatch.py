@@ -20,6 +20,7 @@ class Run(NamedTuple):
     commit: str
     tree: str
     check: NamedCheck
+    machine: str | None = None  # If only that one will do.
 
 
 class Dispatcher:
@@ -33,13 +34,19 @@ class Dispatcher:
     def capacity(self) -> int:
         return len(jobs.live_workers(self._context.store))
 
-    def outcomes(self, runs: Sequence[Run], policy: Settings) -> Iterator[tuple[Run, Outcome]]:
-        """As they come. It ends early if the last worker goes, and the rest is then for the caller to run."""
+    def outcomes(self, runs: Sequence[Run], policy: Settings) -> Iterator[tuple[Run, str, Outcome]]:
+        """As they come, with the machine that ran each. One that no worker is left for is the caller's to run."""
+        if not (runs := self._feasible(runs)):
+            return
         store, refs = self._context.store, self._share({run.commit for run in runs})
         with store.transaction(alone=False):
             posted = {
                 jobs.post(
-                    store, run.check.name, run.commit, jobs.Orders(run.check, policy, self._target, refs[run.commit])
+                    store,
+                    run.check.name,
+                    run.commit,
+                    jobs.Orders(run.check, policy, self._target, refs[run.commit]),
+                    run.machine,
                 ): run
                 for run in runs
             }
@@ -51,12 +58,13 @@ class Dispatcher:
                     f"Waiting for workers to run {len(pending)} checks ({time.monotonic() - started:.0f} s)"
                 )
                 standing = jobs.outcomes(store, pending)
-                yield from ((posted[job], outcome) for job, outcome in standing.items() if outcome)
-                pending = {job for job, outcome in standing.items() if not outcome}
+                yield from ((posted[job], jobs.machine_of(end[0]), end[1]) for job, end in standing.items() if end)
+                pending = {job for job, end in standing.items() if not end}
                 if pending and time.monotonic() > tend_at:
                     tend_at = time.monotonic() + jobs.BEAT_SECONDS
                     jobs.tend(store, pending)
-                    pending = pending if self.capacity() else set()
+                    feasible = self._feasible(runs)
+                    pending = {job for job in pending if posted[job] in feasible}
                 if pending:
                     store.connection.await_news(_TICK_SECONDS)
         finally:
@@ -67,6 +75,10 @@ class Dispatcher:
         if self._pushed:
             with suppress(AccordError):  # The next batch uses the same names.
                 TeamRemote(self._context.repository, self._target).put({}, drop=self._pushed)
+
+    def _feasible(self, runs: Sequence[Run]) -> list[Run]:
+        machines = set(map(jobs.machine_of, jobs.live_workers(self._context.store)))
+        return [run for run in runs if machines and run.machine in (None, *machines)]
 
     def _share(self, commits: set[str]) -> dict[str, str]:
         context, store = self._context, self._context.store

@@ -23,6 +23,7 @@ class Evidence(Struct):
     stderr: str
     duration_ms: int
     runs: int
+    machine: str = ""  # Where it last ran, in a team.
 
     @property
     def is_about_the_tree(self) -> bool:

@@ -15,6 +15,9 @@ from accord.git.team_refs import TeamRemote
 
 _TICK_SECONDS = 0.5
 _REST_SECONDS = 2
+_BENCHED = (
+    f"This worker gets no job for {jobs.BENCH_MINUTES} minutes. Give its machine what the check needs, and restart it."
+)
 
 
 def take_jobs(context: Context, name: str, tell: Callable[[str], None]) -> None:
@@ -28,7 +31,10 @@ def take_jobs(context: Context, name: str, tell: Callable[[str], None]) -> None:
                     if time.monotonic() > enlist_at:
                         jobs.enlist(fresh.store, name)
                         enlist_at = time.monotonic() + jobs.BEAT_SECONDS
-                    if job := jobs.take(fresh.store, name):
+                    if complaint := jobs.complaints(fresh.store).get(name):
+                        tell(f"{complaint} {_BENCHED}")
+                        time.sleep(_TICK_SECONDS)
+                    elif job := jobs.take(fresh.store, name):
                         tell(_do(fresh, job, name))
                     else:
                         fresh.store.connection.await_news(_TICK_SECONDS)
@@ -59,7 +65,11 @@ def _do(context: Context, job: Job, worker: str) -> str:
     jobs.report(store, job.id, worker, "", outcome)
     if outcome.exit_code == NOT_FOUND_STATUS:
         return f"{subject} could not be run here: {outcome.stderr[-500:].strip()}"
-    return f"{subject} {'passed' if outcome.exit_code == 0 else 'failed'} in {outcome.duration_ms / 1000:.1f} s."
+    if outcome.exit_code == 0:
+        return f"{subject} passed in {outcome.duration_ms / 1000:.1f} s."
+    return (
+        f"{subject} failed in {outcome.duration_ms / 1000:.1f} s. {(outcome.stderr or outcome.stdout)[-200:].strip()}"
+    )
 
 
 def _run(context: Context, runner: Runner, job: Job, has_commit: bool) -> Outcome:

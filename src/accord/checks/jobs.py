@@ -12,6 +12,7 @@ from accord.store.database import Store, later, marks
 
 LAPSE_SECONDS = 10  # Of silence, after which a worker or a job's owner counts as dead.
 BEAT_SECONDS = 2
+BENCH_MINUTES = 10
 
 
 class Orders(Struct):
@@ -26,6 +27,7 @@ class Job(Struct, kw_only=True):
     name: str
     revision: str
     orders: Orders | None = None  # None for a check that its owner runs itself.
+    only_on: str | None = None  # A machine.
     worker: str | None = None
     started_at: str
     expires_at: str
@@ -48,23 +50,24 @@ def running_jobs(store: Store) -> list[Running]:
     return [Running(*row) for row in store.rows(query, store.now())]
 
 
-def post(store: Store, name: str, commit: str, orders: Orders | None = None) -> str:
+def post(store: Store, name: str, commit: str, orders: Orders | None = None, only_on: str | None = None) -> str:
     with store.transaction(alone=False):
         store.execute("DELETE FROM check_jobs WHERE expires_at < ?", later(store.now(), -10 * LAPSE_SECONDS))
         job = Job(id=os.urandom(8).hex(), name=name, revision=commit, started_at=store.now(), expires_at=_expiry(store))
-        job.orders, job.worker = orders, None if orders else store.machine or "here"
+        job.orders, job.only_on, job.worker = orders, only_on, None if orders else store.machine or "here"
         store.insert("check_jobs", job)
     return job.id
 
 
 def take(store: Store, worker: str) -> Job | None:
-    waiting = "SELECT id FROM check_jobs WHERE worker IS NULL AND expires_at > ? ORDER BY started_at LIMIT 1"
-    if not store.value(waiting, store.now()):
+    waiting = """SELECT id FROM check_jobs WHERE worker IS NULL AND expires_at > ? AND (only_on IS NULL OR only_on = ?)
+                 ORDER BY started_at LIMIT 1"""
+    if not store.value(waiting, store.now(), store.machine):
         return None
     with store.transaction(alone=False):
         claim = f"""UPDATE check_jobs SET worker = ?, started_at = ?, expires_at = ?
                     WHERE id = ({waiting} {store.connection.skip_locked}) RETURNING id"""
-        identifier = store.value(claim, worker, store.now(), _expiry(store), store.now())
+        identifier = store.value(claim, worker, store.now(), _expiry(store), store.now(), store.machine)
         return store.first(Job, "SELECT * FROM check_jobs WHERE id = ?", identifier) if identifier else None
 
 
@@ -85,9 +88,10 @@ def tend(store: Store, jobs: Collection[str]) -> None:
         )
 
 
-def outcomes(store: Store, jobs: Collection[str]) -> dict[str, Outcome | None]:
-    rows = store.rows(f"SELECT id, outcome FROM check_jobs WHERE id IN ({marks(jobs)})", *jobs)
-    return {identifier: outcome and Outcome(*outcome) for identifier, outcome in rows}
+def outcomes(store: Store, jobs: Collection[str]) -> dict[str, tuple[str, Outcome] | None]:
+    """Each with the worker that gave it."""
+    rows = store.rows(f"SELECT id, worker, outcome FROM check_jobs WHERE id IN ({marks(jobs)})", *jobs)
+    return {identifier: outcome and (worker, Outcome(*outcome)) for identifier, worker, outcome in rows}
 
 
 def withdraw(store: Store, jobs: Collection[str]) -> None:
@@ -96,13 +100,45 @@ def withdraw(store: Store, jobs: Collection[str]) -> None:
 
 
 def live_workers(store: Store) -> list[str]:
-    return store.column("SELECT id FROM workers WHERE expires_at > ? ORDER BY id", store.now())
+    now = store.now()
+    return store.column("SELECT id FROM workers WHERE expires_at > ? AND benched_until < ? ORDER BY id", now, now)
+
+
+def worker_name(store: Store, slot: int) -> str:
+    """Of one of this process's slots."""
+    return f"{store.machine or 'here'}/{os.getpid()}.{slot}"
+
+
+def machine_of(worker: str) -> str:
+    machine = worker.partition("/")[0]
+    return "" if machine == "here" else machine
+
+
+def bench(store: Store, machine: str, complaint: str) -> bool:
+    """False if it has no worker that takes jobs."""
+    with store.transaction(alone=False):
+        theirs = [worker for worker in live_workers(store) if machine_of(worker) == machine]
+        update = f"UPDATE workers SET complaint = ?, benched_until = ? WHERE id IN ({marks(theirs)})"
+        return bool(store.execute(update, complaint, later(store.now(), 60 * BENCH_MINUTES), *theirs))
+
+
+def reinstate(store: Store) -> None:
+    with store.transaction(alone=False):
+        store.execute("UPDATE workers SET benched_until = ''")
+
+
+def complaints(store: Store) -> dict[str, str]:
+    """Of the workers that are benched."""
+    now = store.now()
+    return dict(store.rows("SELECT id, complaint FROM workers WHERE expires_at > ? AND benched_until >= ?", now, now))
 
 
 def enlist(store: Store, worker: str) -> None:
     with store.transaction(BEAT_SECONDS, alone=False):
-        store.execute("DELETE FROM workers WHERE id = ? OR expires_at < ?", worker, later(store.now(), -3600))
-        store.execute("INSERT INTO workers VALUES (?, ?)", worker, _expiry(store))
+        store.execute("DELETE FROM workers WHERE expires_at < ?", later(store.now(), -3600))
+        upsert = """INSERT INTO workers VALUES (?, ?, NULL, '')
+                    ON CONFLICT (id) DO UPDATE SET expires_at = excluded.expires_at"""
+        store.execute(upsert, worker, _expiry(store))
 
 
 def resign(store: Store, worker: str) -> None:

@@ -1,9 +1,10 @@
 """Get evidence of named checks on commits: from the store, from the workers, or by running them side by side."""
 
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -22,6 +23,8 @@ from accord.store.drawer import WITHHELD
 
 _REPORT_SECONDS = 0.25
 _SHOW_SECONDS = 0.5
+
+_Note = Callable[[Run, str, Outcome], None]  # Is told which machine ran it, and how that went.
 
 
 class Verifier:
@@ -47,14 +50,22 @@ class Verifier:
         return [evidence for check in checks if (evidence := self.known(tree, check))]
 
     def run_all(self, runs: Iterable[Run], overlay: Overlay | None = None) -> None:
-        left = list(runs)
-        if self._dispatcher and self._dispatcher.capacity():
-            for run, outcome in self._dispatcher.outcomes(list(left), self._policy):
-                if outcome.exit_code not in (126, 127):  # That worker may lack a program that this machine has.
-                    left.remove(run)
-                    self._keep(run, outcome)
-        if left:
-            self._run_here(left, overlay)
+        is_private = bool(overlay) and keeps_edits(self._context)
+        self._run(runs, partial(self._keep, is_private=is_private), overlay, is_shown=not is_private)
+
+    def failing(self, runs: Iterable[Run], tries: int) -> list[Run]:
+        """Those that their own machines do not pass. That is not held against the tree."""
+
+        def note(run: Run, machine: str, outcome: Outcome) -> None:
+            if outcome.exit_code == 0:
+                left.remove(run)
+                self._keep(run, machine, outcome)
+
+        known = ((run, self.known(run.tree, run.check)) for run in runs)
+        left = [run for run, last in known if not (last and last.passed and last.machine == run.machine)]
+        for _ in range(tries):
+            self._run(left, note)
+        return left
 
     def known(self, tree: str, check: NamedCheck) -> Evidence | None:
         recent = self._recent.get(evidence_id(tree, check, self._policy))
@@ -67,9 +78,17 @@ class Verifier:
         known = self.known(tree, check)
         return not known or (not known.passed and known.runs < tries)
 
-    def _run_here(self, runs: Sequence[Run], overlay: Overlay | None) -> None:
-        is_private = bool(overlay) and keeps_edits(self._context)
-        started, shown = time.monotonic(), _Shown(self._context, {} if is_private else self._runner.output)
+    def _run(self, runs: Iterable[Run], note: _Note, overlay: Overlay | None = None, *, is_shown: bool = True) -> None:
+        left = list(runs)
+        for run, machine, outcome in self._dispatcher.outcomes(list(left), self._policy) if self._dispatcher else ():
+            if outcome.exit_code not in (126, 127):  # That worker may lack a program that this machine has.
+                left.remove(run)
+                note(run, machine, outcome)
+        if ours := [run for run in left if run.machine in (None, self._context.store.machine)]:
+            self._run_here(ours, note, overlay, _Shown(self._context, self._runner.output if is_shown else {}))
+
+    def _run_here(self, runs: Sequence[Run], note: _Note, overlay: Overlay | None, shown: "_Shown") -> None:
+        started = time.monotonic()
         with ThreadPoolExecutor(self._policy.queue.slots) as pool:
             running = {pool.submit(self._runner.check, run.commit, run.check, id(run), overlay): run for run in runs}
             try:
@@ -77,7 +96,7 @@ class Verifier:
                     names, tree = ", ".join(run.check.name for run in running.values()), runs[0].tree
                     self._context.progress(f"Running {names} on tree {tree[:8]} ({time.monotonic() - started:.0f} s)")
                     for finished in wait(running, _REPORT_SECONDS).done:
-                        self._keep(running.pop(finished), finished.result(), is_private)
+                        note(running.pop(finished), self._context.store.machine, finished.result())
                     shown.update([run for future, run in running.items() if future.running()])
             except BaseException:
                 self._runner.cancel()
@@ -86,11 +105,11 @@ class Verifier:
             finally:
                 shown.update([])
 
-    def _keep(self, run: Run, outcome: Outcome, is_private: bool = False) -> None:
+    def _keep(self, run: Run, machine: str, outcome: Outcome, *, is_private: bool = False) -> None:
         earlier = self.known(run.tree, run.check)
         identifier = evidence_id(run.tree, run.check, self._policy)
         runs = earlier.runs + 1 if earlier else 1
-        evidence = Evidence(identifier, run.check.name, run.tree, outcome.exit_code == 0, *outcome, runs)
+        evidence = Evidence(identifier, run.check.name, run.tree, outcome.exit_code == 0, *outcome, runs, machine)
         self._recent[identifier], store = evidence, self._context.store
         with store.transaction():
             keep(store, replace(evidence, stdout="", stderr=WITHHELD) if is_private else evidence)

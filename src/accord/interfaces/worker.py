@@ -1,6 +1,5 @@
 """`accord worker`: lend this machine to the queue."""
 
-import os
 import sys
 import threading
 from collections.abc import Callable
@@ -24,6 +23,7 @@ def run_worker(context: Context, slots: Annotated[int, Meta(ge=1, le=64)] = 1) -
         slots: How many checks to run at once.
     """
     from accord.checks.job_taking import take_jobs
+    from accord.checks.jobs import worker_name
     from accord.interfaces.crew import Crew, Stopped
     from accord.landing.worker import stand_by
 
@@ -40,7 +40,7 @@ def run_worker(context: Context, slots: Annotated[int, Meta(ge=1, le=64)] = 1) -
             duty(own)
 
     def slot(number: int) -> Callable[[Context], None]:
-        return lambda own: take_jobs(own, f"{store.machine or 'here'}/{os.getpid()}.{number}", tell)
+        return lambda own: take_jobs(own, worker_name(store, number), tell)
 
     threads = [threading.Thread(target=perform, args=(slot(number),), daemon=True) for number in range(1, slots + 1)]
     for thread in threads:

@@ -28,6 +28,7 @@ from accord.landing.publishing import fetch_commits
 from accord.landing.sifting import sift
 from accord.landing.stack import Layer, Stack
 from accord.landing.trial import Trial, Verdict
+from accord.landing.witnesses import Witnesses
 from accord.store.events import append_event
 
 
@@ -93,6 +94,7 @@ class _Batch:
         self._checks = named_checks(bench.context, target.policy)
         self._verifier = Verifier(bench.context, target.policy, dispatcher)
         self._dispatcher = dispatcher
+        self._witnesses = Witnesses(bench.context, self._verifier, self._checks, has_workers=bool(dispatcher))
 
     def work(self, waiting: list[Entry]) -> None:
         if not self._checks and not self._target.policy.gate.allow_unverified:
@@ -110,7 +112,9 @@ class _Batch:
         if verdict.failure and verdict.below_fails_too and not verdict.good:
             self._revive_target([layer.entry for layer in stack.layers], verdict.failure)
         elif verdict.failure and not verdict.below_fails_too and has_landed:
-            self._blame(stack.layers[verdict.good], verdict.failure)
+            culprit = stack.layers[verdict.good]
+            if self._witnesses.confirm(culprit.below, [verdict.failure]):
+                self._blame(culprit, verdict.failure)
         return None
 
     def _stack(self, waiting: Sequence[Entry]) -> Stack:
@@ -135,7 +139,8 @@ class _Batch:
         if not sifted or not self._trial(sifted.good).passes():
             return False
         refs.pin(self._context.repository.git, {"tested": sifted.good.tip})
-        if self._deliver(sifted.good, len(sifted.good.layers)):
+        has_landed = self._deliver(sifted.good, len(sifted.good.layers))
+        if has_landed and self._witnesses.confirm(sifted.good.tip, sifted.doubtful):
             for culprit, failure in sifted.culprits:
                 self._blame(culprit._replace(below=sifted.good.tip), failure)
         return True
@@ -149,6 +154,8 @@ class _Batch:
 
     def _revive_target(self, waiting: list[Entry], failure: Evidence) -> None:
         """The target fails by itself. Land a change that fixes it, if there is one."""
+        if not self._witnesses.agree(self._target.commit, failure):
+            return
         if not self._verifier.ran_now(failure) and self._has_recovered(failure):
             return
         for entry in waiting[1:]:

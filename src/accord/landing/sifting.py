@@ -17,6 +17,7 @@ from accord.landing.stack import Layer, Stack
 class Sifted(NamedTuple):
     good: Stack
     culprits: list[tuple[Layer, Evidence]]  # Each as it failed on top of `good`.
+    doubtful: list[Evidence]  # Those failures whose machines have not been seen to pass without the change.
 
 
 def sift(
@@ -43,6 +44,18 @@ def sift(
         results = (verifier.known(run.tree, run.check) for run in runs_of(group))
         return next((evidence for evidence in results if evidence and not evidence.passed), None)
 
+    def is_proven(suspect: int) -> bool:
+        """Whether some machine failed a group with it, and passed the same check on all the others of that group."""
+        results = [(set(group), verifier.known(run.tree, run.check)) for group in sieve.seen for run in runs_of(group)]
+        ran = [(group, each) for group, each in results if each and verifier.ran_now(each)]
+        return any(
+            (one.name, one.machine) == (other.name, other.machine) and bad - good == {suspect}
+            for bad, one in ran
+            if not one.passed
+            for good, other in ran
+            if other.passed
+        )
+
     while groups := sieve.next_groups(slots):
         runs = {(run.tree, run.check.name): run for group in groups for run in runs_of(group)}
         verifier.run_all(run for run in runs.values() if not verifier.known(run.tree, run.check))
@@ -55,9 +68,10 @@ def sift(
             )
     if not sieve.has_answer:
         return None
-    good, culprits = stacked(sieve.rest), []
+    good, culprits, doubtful = stacked(sieve.rest), [], []
     for suspect in sieve.suspects:
         tried, failure = stacked((*sieve.rest, suspect)).layers, failure_of((*sieve.rest, suspect))
         if failure and [each.entry for each in tried] == [each.entry for each in (*good.layers, layers[suspect])]:
             culprits.append((tried[-1], failure))
-    return Sifted(good, culprits) if good.layers else None
+            doubtful += [] if is_proven(suspect) else [failure]
+    return Sifted(good, culprits, doubtful) if good.layers else None

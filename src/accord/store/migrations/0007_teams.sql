@@ -14,6 +14,7 @@ CREATE TABLE check_jobs (
     name TEXT NOT NULL,
     revision TEXT NOT NULL,
     orders JSON,
+    only_on TEXT,
     worker TEXT,
     started_at TEXT NOT NULL,
     expires_at TEXT NOT NULL,
@@ -21,8 +22,8 @@ CREATE TABLE check_jobs (
     outcome JSON
 );
 
--- Each row is one check at a time that some `accord worker` offers to run.
-CREATE TABLE workers (id TEXT PRIMARY KEY, expires_at TEXT NOT NULL);
+-- Each row is one check at a time that some `accord worker` offers to run. One with a complaint gets none for a while.
+CREATE TABLE workers (id TEXT PRIMARY KEY, expires_at TEXT NOT NULL, complaint TEXT, benched_until TEXT NOT NULL);
 
 -- On one machine a file lock is the queue's lease. Among several, this is.
 CREATE TABLE queue_leases (
@@ -47,6 +48,7 @@ CREATE TABLE sides (
 
 -- `machine` is empty in a store that only one uses.
 ALTER TABLE local_targets ADD COLUMN machine TEXT NOT NULL DEFAULT '';
+ALTER TABLE evidence ADD COLUMN machine TEXT NOT NULL DEFAULT '';
 
 -- The key to those of a row's values that one machine keeps to itself, since they tell of edits that it does not share.
 ALTER TABLE findings ADD COLUMN private TEXT;
