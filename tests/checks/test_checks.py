@@ -44,12 +44,12 @@ def test_a_projects_own_sitecustomize_still_runs(repo, tmp_path):
     assert repo.accord("land", "side", PYTHONPATH=str(tmp_path)).status == 0
 
 
-def test_a_check_sees_no_uncommitted_file_and_no_secret(repo):
+def test_a_check_sees_no_uncommitted_file_and_no_secret(repo, store):
     repo.set_check('test -e a && test ! -e helper && test -z "$MY_API_TOKEN"')
     side = repo.branch("side", {"a": "1"})
     side.write({"helper": "1"})
     (landed,) = side.accord("land", MY_API_TOKEN="hush").data["landed"]
-    assert "helper" in landed["notes"][0]
+    assert ("the latest edits" if store else "helper") in landed["notes"][0]
 
 
 def test_what_a_check_edits_does_not_land_or_reach_the_next_one(repo):

@@ -27,10 +27,10 @@ def test_a_check_that_cannot_start_is_warned_of_when_it_is_named(repo):
     assert repo.accord("checks", "set", "vet", "--", "true").data["warnings"] == []
 
 
-def test_a_refusal_says_that_the_fix_was_not_committed(repo):
+def test_a_refusal_says_that_the_fix_was_not_committed(repo, store):
     repo.set_check("! grep -qs broken state")
     repo.branch("work", {"state": "broken"}).write({"state": "fixed"})
     assert repo.accord("land", "work").data["rejected"][0]["hints"] == [
-        "Not committed, so not part of it: state",
+        f"Not committed, so not part of it: {'the latest edits' if store else 'state'}",
         "In `work`, make the check pass, commit, and land it again.",
     ]

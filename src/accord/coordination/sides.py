@@ -1,5 +1,6 @@
 """A side is a worktree, a branch or a commit that can be compared or landed."""
 
+import os
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -54,7 +55,7 @@ class Places:
         return {worktree.branch: worktree for worktree in reversed(self.worktrees) if worktree.git_dir}
 
     def worktree_at(self, folder: str | Path) -> Worktree | None:
-        path = (self._context.directory / Path(folder).expanduser()).resolve()
+        path = (self._context.directory / os.path.expanduser(folder)).resolve()  # noqa: PTH111 - that raises for `~nobody`
         return next((each for each in self.worktrees if each.git_dir and each.path.resolve() == path), None)
 
     def here(self) -> Place:

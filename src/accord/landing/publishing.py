@@ -43,7 +43,7 @@ _PINS = "changesets"
 def author_of(context: Context, place: Place, named: str | None) -> str:
     """A token cannot pass another's work off as its own, which that other could then approve."""
     registered = place.offer.agent if place.offer else place.worktree and agent_in(context.store, place.worktree.path)
-    if registered and context.caller.is_proven:
+    if registered and context.caller.is_proven and not (place.worktree and place.worktree.is_main):
         return registered
     is_callers = place.worktree and place.worktree.path == context.repository.checkout
     return named or (is_callers and context.caller.agent) or registered or context.caller.agent or place.name
