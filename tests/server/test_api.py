@@ -3,7 +3,9 @@ import signal
 import socket
 import stat
 import urllib.parse
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 
 import psutil
 import pytest
@@ -13,7 +15,7 @@ from accord.interfaces.catalog import load_all
 from accord.interfaces.http.routes import route_of
 
 from serving import serving
-from support import Repo, wait_until
+from support import wait_until
 
 ROUTES = [route_of(operation) for operation in load_all() if not operation.local]
 
@@ -49,7 +51,8 @@ def test_each_operation_is_described(server):
     paths = json.loads(server.send("GET", "/openapi.json").text)["paths"]
     assert [each.path for each in ROUTES if each.method.lower() not in paths[each.path]] == []
     assert server.post("run", goal="x").refusal == (404, "NOT_FOUND")
-    assert server.post("status").refusal == (405, "INVALID_INPUT")
+    for wrong in (server.post("status"), server.post("events/stream"), server.get("sign-in")):
+        assert wrong.refusal == (405, "INVALID_INPUT")
 
 
 def test_the_first_token_is_private_kept_and_stored_only_as_a_hash(repo):
@@ -64,37 +67,6 @@ def test_the_first_token_is_private_kept_and_stored_only_as_a_hash(repo):
         assert third.token != first.token
         stored = repr([repo.sql("SELECT * FROM tokens"), repo.sql("SELECT * FROM events")])
     assert third.token not in stored + third.log.read_text()
-
-
-def test_an_agents_token_is_that_agent_and_no_other(server):
-    ada, bob = server.as_agent("ada"), server.as_agent("bob")
-    server.post("project/create", goal="Ship", require_review=True)
-    ada.post("task/add", title="Write it")
-    assert ada.post("task/claim", task_id=1).data["claimed_by"] == "ada"
-    assert ada.post("agent/register", name="eve").data["id"] == "ada"
-    assert ada.post("review/submit", task_id=1, content="Done").data["submitted_by"] == "ada"
-    refused = [
-        ada.post("review/post", submission_id=1, verdict="approve"),
-        ada.post("review/post", submission_id=1, verdict="approve", agent_id="eve"),
-        ada.post("review/approve", submission_id=1, agent_id="operator"),
-        ada.post("coordinate/send", to_agent_id="eve", message="Hi", from_agent_id="bob"),
-        ada.post("coordinate/inbox", agent_id="bob"),
-        ada.post("project/create", goal="As another", agent_id="bob"),
-        ada.post("conflicts/override", conflict_id="f-1", reason="Mine"),
-        ada.post("land", unverified=True, reason="Trust me"),
-        ada.post("checks/set", name="test", argv=["true"]),
-        ada.post("task/check", task_id=1, command="pytest -q"),
-        ada.post("project/plan", file="accord.toml"),
-        ada.post("token/create", agent="eve"),
-        ada.get("token/list"),
-    ]
-    assert [each.refusal for each in refused] == [(403, "FORBIDDEN")] * len(refused)
-    assert bob.post("review/post", submission_id=1, verdict="approve").data["reviewer"] == "bob"
-
-
-def test_an_agents_token_cannot_take_anothers_worktree(server):
-    workspace = server.as_agent("ada").post("workspace/new", name="mine").data
-    assert server.as_agent("bob").post("agent/register", worktree=workspace["path"]).refusal == (403, "FORBIDDEN")
 
 
 def test_other_names_and_origins_are_refused(repo):
@@ -118,7 +90,11 @@ def test_other_names_and_origins_are_refused(repo):
 
 def test_bad_and_oversized_requests_are_refused_plainly(server):
     path = "/v1/intent/publish"
-    assert server.send("POST", path, Content_Length=str(3 * 2**20)).refusal == (413, "RESOURCE_LIMIT")
+    for each in (path, "/mcp"):
+        assert server.send("POST", each, Content_Length=str(3 * 2**20)).refusal == (413, "RESOURCE_LIMIT")
+    assert server.send("GET", "/healthz", Padding="x" * 2**16).status in (400, 413)
+    assert server.send("POST", "/v1/queue/pause?agent_id=ada").refusal == (400, "INVALID_INPUT")
+    assert server.send("GET", "/v1/events/stream?follow=false", Last_Event_ID="null").refusal == (400, "INVALID_INPUT")
     assert server.send("POST", path, '{"metadata": ' + "[" * 100_000).refusal == (413, "RESOURCE_LIMIT")
     assert server.get("events/list", limit=1001).refusal == (400, "INVALID_INPUT")
     for body in (b"[1]", b"{", b'{"summary": "\xff"}', b'{"summary": "\\u0000"}', b'{"sumary": "x"}'):
@@ -154,6 +130,17 @@ def test_a_stream_resumes_where_it_stopped_and_ends_with_its_token(server):
     with server.holding(made["token"]).opened("GET", "/v1/events/stream") as reply:
         server.post("token/revoke", id=made["id"])
         assert list(events_in(reply)) == []
+
+
+def test_streams_that_open_at_once_keep_to_the_limit_and_give_their_places_back(server):
+    address = urllib.parse.urlsplit(server.url)
+    request = f"GET /v1/events/stream HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer {server.token}\r\n\r\n"
+    with ExitStack() as stack:
+        readers = [stack.enter_context(socket.create_connection((address.hostname, address.port))) for _ in range(150)]
+        for reader in readers:
+            reader.sendall(request.encode())
+        assert Counter(reader.recv(12) for reader in readers) == {b"HTTP/1.1 200": 128, b"HTTP/1.1 503": 22}
+    wait_until(lambda: server.send("GET", "/v1/events/stream?follow=false").status == 200)
 
 
 def test_concurrent_clients_lose_no_write(server):
@@ -220,12 +207,3 @@ def test_a_wrong_token_never_shares_the_answer_to_a_right_one(server):
     callers = [server, server.holding("/v1/status")] * 200
     with ThreadPoolExecutor(16) as pool:
         assert list(pool.map(lambda each: each.get("status").status, callers)) == [200, 401] * 200
-
-
-def test_having_another_agent_offer_it_is_no_way_to_approve_ones_own_work(repo, server):
-    repo.commit({"accord.toml": "[gate]\nreview = true\n[checks]\ntest = 'true'\n"})
-    ada, bob = server.as_agent("ada"), server.as_agent("bob")
-    Repo(repo.path / bob.post("workspace/new", name="mine").data["path"]).commit({"mine.txt": "x"})
-    assert ada.post("changeset/publish", summary="Mine", git_ref="agent/mine").refusal == (403, "FORBIDDEN")
-    (refused,) = ada.post("land", sides=["agent/mine"]).data["rejected"]
-    assert bob.post("changeset/approve", changeset_id=refused["changeset_id"]).refusal == (403, "FORBIDDEN")

@@ -45,6 +45,9 @@ class Api:
             return replies.failure(wrong, 405, {"Allow": route.method})
         token, place = requests.token_of(request), request.headers.get(WHEREABOUTS_HEADER)
         if route.method == "POST":
+            if query:  # Ignoring it would run the call with its defaults.
+                hint = "Send the parameters as one JSON object in the body."
+                raise AccordError(Code.INVALID_INPUT, f"{path} takes no query.", hint)
             body = await requests.body_of(request)
             reply = self.run(token, lambda context: self._call(context, route, place, requests.json_object(body)))
         else:

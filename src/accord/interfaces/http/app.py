@@ -15,7 +15,7 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
-from starlette.types import Receive, Scope, Send
+from starlette.types import Message, Receive, Scope, Send
 
 from accord.context import Caller, Context
 from accord.errors import AccordError, Code
@@ -45,8 +45,8 @@ class Site:
         routes: list[BaseRoute] = [Route("/healthz", self._health), Route("/readyz", self._readiness)]
         if not mcp_only:
             routes += [
-                Route(STREAM_PATH, self.streams.answer),
-                Route(SIGN_IN_PATH, self._sign_in, methods=["POST"]),
+                _whatever_the_method(Route(STREAM_PATH, self.streams, methods=["GET"])),
+                _whatever_the_method(Route(SIGN_IN_PATH, self._sign_in, methods=["POST"])),
                 Route(PREFIX + "{operation:path}", self._api.answer, methods=list(HTTPMethod)),
                 Route("/openapi.json", self._describe),
                 Route("/metrics", self._measure),
@@ -98,8 +98,19 @@ class _Mcp:
             yield
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        scope["caller"] = await self._api.run(requests.token_of(Request(scope)), lambda context: context.caller)
-        await self._manager.handle_request(scope, receive, send)
+        request = Request(scope, receive)
+        scope["caller"] = await self._api.run(requests.token_of(request), lambda context: context.caller)
+        unread = [{"type": "http.request", "body": await requests.body_of(request)}]  # Under the API's own limits.
+
+        async def replay() -> Message:
+            return unread.pop() if unread else await receive()
+
+        await self._manager.handle_request(scope, replay, send)
+
+
+def _whatever_the_method(route: Route) -> Route:
+    """So that it refuses a wrong one itself, and the operations' route does not say that there is no such path."""
+    return Route(route.path, route)
 
 
 async def _refusal(_request: Request, error: Exception) -> Response:

@@ -12,6 +12,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from accord.errors import AccordError, Code
 from accord.interfaces.http import replies
 
+_MAX_HEAD_BYTES = 2**16  # Uvicorn stops a longer one only if it arrives in pieces.
 _HEADERS = [
     (b"content-security-policy", b"default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'"),
     (b"x-content-type-options", b"nosniff"),
@@ -44,6 +45,8 @@ class Guard:
             await send(message)
 
         objection = self._objection(headers.get(b"host", b""), headers.get(b"origin"))
+        if sum(map(len, headers.values()), len(scope["query_string"])) > _MAX_HEAD_BYTES:
+            objection = AccordError(Code.RESOURCE_LIMIT, "The query and headers are over 64 KiB.", "Send less.")
         return await (replies.failure(objection) if objection else self._app)(scope, receive, answer)
 
     def _objection_to(self, host_header: bytes, origin_header: bytes | None) -> AccordError | None:

@@ -1,6 +1,6 @@
 """Describe the routes in OpenAPI 3.1, from the registry."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from http import HTTPStatus
 from typing import Any
 
@@ -13,6 +13,11 @@ from accord.interfaces.http.routes import STREAM_PATH, Route
 from accord.interfaces.results import result_type
 
 Schema = dict[str, Any]
+
+_LENIENCY = """\
+The schemas give each parameter's plain form. For the sake of models, an optional one that is null or empty text \
+counts as left out, a number, a boolean or null may be written as text, a boolean as 0 or 1, and every operation \
+takes `agent_id`."""
 
 
 def describe(routes: Iterable[Route]) -> Schema:
@@ -27,7 +32,7 @@ def describe(routes: Iterable[Route]) -> Schema:
     }
     return {
         "openapi": "3.1.0",
-        "info": {"title": "Accord", "version": __version__},
+        "info": {"title": "Accord", "version": __version__, "description": _LENIENCY},
         "security": [{"token": []}],
         "paths": paths | _OTHER_PATHS,
         "components": {
@@ -48,7 +53,7 @@ def _operation(route: Route, result: Schema, schemas: Iterable[Schema]) -> Schem
     if route.method == "GET":
         given: Schema = {"parameters": [_in_query(*each, required) for each in properties.items()]}
     else:
-        body = {"type": "object", "properties": properties, "required": required}
+        body = {"type": "object", "properties": properties, "required": required, "additionalProperties": False}
         given = {"requestBody": {"required": bool(required), "content": {JSON: {"schema": body}}}}
     return {
         "operationId": operation.command.replace(" ", "_"),
@@ -72,7 +77,7 @@ def _in_query(name: str, schema: Schema, required: list[str]) -> Schema:
     return {"name": name, "in": "query", "required": name in required, "schema": schema}
 
 
-def _without(schema: Schema, is_unwanted: Any) -> Schema:
+def _without(schema: Schema, is_unwanted: Callable[[Schema], bool]) -> Schema:
     choices = [choice for choice in schema.get("anyOf", ()) if not is_unwanted(choice)]
     rest = {key: value for key, value in schema.items() if key != "anyOf"}
     return choices[0] | rest if len(choices) == 1 else schema

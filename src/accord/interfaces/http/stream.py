@@ -6,9 +6,10 @@ from contextlib import suppress
 from typing import Annotated
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 from starlette.requests import Request
-from starlette.responses import Response, StreamingResponse
+from starlette.responses import StreamingResponse
+from starlette.types import Receive, Scope, Send
 
 from accord.context import Context
 from accord.errors import AccordError, Code, in_plain_words
@@ -23,7 +24,7 @@ _HEARTBEAT_SECONDS = 15
 
 
 class _Wish(Struct, forbid_unknown_fields=True):
-    after: Annotated[int, Meta(ge=0, le=2**62)] | None = None
+    after: Annotated[int, Meta(ge=0, le=2**62)] | UnsetType = UNSET
     follow: bool = True
 
 
@@ -45,7 +46,8 @@ class Streams:
         self._is_closing = True
         self._news.set()
 
-    async def answer(self, request: Request) -> Response:
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        request = Request(scope)
         token = token_of(request)
         latest = await self._api.run(token, lambda context: last_seq(context.store))
         resumed = {"after": last} if (last := request.headers.get("last-event-id")) else {}
@@ -56,16 +58,20 @@ class Streams:
             raise AccordError(Code.INVALID_INPUT, f"{in_plain_words(error)}.", hint) from None
         if self._open >= MAX_STREAMS:
             raise AccordError(Code.SERVER_UNAVAILABLE, f"{MAX_STREAMS} streams are open already.", "Close one.")
-        frames = self._frames(token, latest if wish.after is None else min(wish.after, latest), wish.follow)
-        return StreamingResponse(frames, media_type="text/event-stream", headers={"X-Accel-Buffering": "no"})
+        frames = self._frames(token, latest if wish.after is UNSET else min(wish.after, latest), wish.follow)
+        reply = StreamingResponse(frames, media_type="text/event-stream", headers={"X-Accel-Buffering": "no"})
+        self._open += 1
+        try:
+            await reply(scope, receive, send)
+        finally:
+            self._open -= 1
 
     async def _frames(self, token: str, after: int, follow: bool) -> AsyncIterator[bytes]:
         def page(context: Context) -> list[Event]:
             return read_events(context.store, after, None, _PAGE)
 
-        self._open += 1
-        try:
-            changes = self._changes
+        changes = self._changes
+        with suppress(AccordError):  # The token was revoked, or the store is away. Asking again gives the cause.
             while not self._is_closing:
                 news, events = self._news, await self._api.run(token, page)
                 frames = [b"id: %d\ndata: %s\n\n" % (each.seq, msgspec.json.encode(each)) for each in events]
@@ -80,7 +86,3 @@ class Streams:
                     await asyncio.sleep(_GAP_SECONDS)
                     with suppress(TimeoutError):
                         await asyncio.wait_for(news.wait(), _HEARTBEAT_SECONDS)
-        except AccordError:  # The token was revoked, or the store is away. Asking again gives the cause.
-            return
-        finally:
-            self._open -= 1
