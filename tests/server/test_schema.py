@@ -11,9 +11,17 @@ from accord.interfaces.http.routes import route_of
 
 from serving import serving
 
-CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance,ignored_auth"
-
-
+# Not `positive_data_acceptance`: no schema can say that a task needs a check or a command, or which text is a scope.
+CHECKS = [
+    *(
+        "not_a_server_error",
+        "ignored_auth",
+        "negative_data_rejection",
+        "unsupported_method",
+        "allow_header_conformance",
+    ),
+    *("status_code_conformance", "content_type_conformance", "response_schema_conformance"),
+]
 FIXED = {
     "/v1/events/stream": {"follow": "false"},
     "/v1/checks/set": {"body.argv": ["true"]},  # A command that is made up must never be run,
@@ -32,7 +40,9 @@ def settings(real):
         for route in (route_of(operation) for operation in load_all() if not operation.local)
     }
     chosen = [{"include-path": path, "parameters": each} for path, each in (values | FIXED).items() if each]
-    return tomlkit.dumps({"request-timeout": 60, "operations": chosen})
+    checks = {"negative_data_rejection": {"expected-statuses": [400, 401, 403, 404, 405, 413]}}
+    hooks = str(Path(__file__).with_name("leniency.py"))
+    return tomlkit.dumps({"request-timeout": 60, "hooks": hooks, "checks": checks, "operations": chosen})
 
 
 def test_no_request_finds_a_server_error_or_a_reply_that_does_not_fit_the_schema(repo, tmp_path, request):
@@ -49,7 +59,8 @@ def test_no_request_finds_a_server_error_or_a_reply_that_does_not_fit_the_schema
     (tmp_path / "schemathesis.toml").write_text(settings(real))
     with serving(repo) as server:
         command = [Path(sys.executable).with_name("schemathesis"), "run", f"{server.url}/openapi.json", "--seed=1"]
-        options = [f"--checks={CHECKS}", f"--header=Authorization: Bearer {server.token}", "--generation-database=none"]
+        command.append("--generation-database=none")
+        options = [f"--checks={','.join(CHECKS)}", f"--header=Authorization: Bearer {server.token}"]
         thorough = request.config.getoption("thorough")
         depth = (
             ["--max-examples=30", "--phases=coverage,fuzzing"] if thorough else ["--max-examples=3", "--phases=fuzzing"]
