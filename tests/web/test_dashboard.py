@@ -104,7 +104,7 @@ def test_a_collision_appears_on_the_map_and_is_overridden_with_both_sides_in_vie
     left, right = tab.section("Code in stripe"), tab.section("Code in paypal")
     expect(left.locator(".marked")).to_have_text("def charge_card(amount):")
     expect(right.locator(".marked")).to_have_text("return billing.charge(cents // 100)")
-    expect(right).to_contain_text("# In whole units.")
+    expect(right.locator(".comment")).to_have_text(["# In whole units."])
     expect(tab.main).to_contain_text("charge is now charge_card")
     assert left.bounding_box()["y"] == right.bounding_box()["y"]
     tab.button("Override finding").click()
@@ -231,7 +231,7 @@ def test_the_board_moves_live_as_columns_and_draws_what_waits_for_what(shop, vis
 
 
 def test_a_review_is_sent_back_then_approved_and_lands_with_its_provenance(shop, visit):
-    shop.set_check("echo 12 tests passed")
+    shop.set_check(r"printf '50%%\r12 tests passed\r\n'")
     shop.accord("project", "create", "Payments", "--require-review")
     worktree = start_task(shop, "ada", "Add refunds")
     hand_in(worktree, {"README.md": "A shop with refunds.\n", 'a b/"é".txt': "++ b/x\n"}, "Describe refunds")
@@ -243,7 +243,7 @@ def test_a_review_is_sent_back_then_approved_and_lands_with_its_provenance(shop,
     expect(tab.section("Changes").locator(".path")).to_have_text(["README.md", 'a b/"é".txt'])
     tab.tab_to(tab.section("Checks").locator("summary"))
     tab.press("Enter")
-    expect(tab.page.get_by_text("12 tests passed")).to_be_visible()
+    expect(tab.page.get_by_text("12 tests passed", exact=True)).to_be_visible()
     tab.button("Send back").click()
     expect(tab.page.get_by_role("alert")).to_have_text("Say what to change.")
     tab.page.get_by_label("Comments").fill("Write the code too.")
@@ -370,7 +370,7 @@ def test_markup_from_anywhere_is_shown_as_text_and_every_page_fits_a_narrow_wind
     assert shop.accord("review", "approve", landed, "--comments", long).status == 0
     shop.accord("queue", "run")
     worktree = start_task(shop, "<i>second", long, agent, model=long)
-    submission = hand_in(worktree, {"README.md": f"{long}\n\u202eevil\n", "<u>file.txt": "1"}, long)
+    submission = hand_in(worktree, {"README.md": f"{long}\n\u202eevil\rhidden\n", "<u>file.txt": "1"}, long)
     shop.worktree("<i>rival").write({"README.md": f"Rival {long}\n"})
     (finding,) = shop.accord("check").data["findings"]
     shop.accord("decision", "record", long, "--rationale", long, "--agent", agent)
@@ -400,6 +400,6 @@ def test_markup_from_anywhere_is_shown_as_text_and_every_page_fits_a_narrow_wind
         tab.open(f"#/{address}")
         expect(tab.section(section)).to_contain_text(MARKUP)
         assert_sound()
-    expect(tab.section("Changes")).to_contain_text("<U+202E>evil")
+    expect(tab.section("Changes")).to_contain_text("<U+202E>evil<U+000D>hidden")
     tab.button("Approve").click()
     expect(tab.page.get_by_role("status")).to_have_text("Approved.")

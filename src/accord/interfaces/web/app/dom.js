@@ -4,8 +4,8 @@
 // Elements outlive updates, which is what keeps typing, focus, selection and scrolling as they are.
 
 const SVG = "http://www.w3.org/2000/svg";
-// These reorder the text around them, so that code could read as something that it is not.
-const REORDERING = /[\u202a-\u202e\u2066-\u2069]/g;
+// These reorder text, or end a line unseen, so that code could read as something that it is not.
+const MISLEADING = /[\0-\x08\x0b\x0e-\x1f\u2028-\u202e\u2066-\u2069]|\r(?!\n)/g;
 
 const drawn = new WeakMap(); // A node, and the description that it was last drawn from.
 const slots = new WeakMap(); // An element, and its children by key.
@@ -29,12 +29,12 @@ function keyed(children, prefix, into) {
     if (Array.isArray(child)) keyed(child, `${prefix}${index}/`, into);
     else if (child?.tag)
       into.set(`${prefix}${child.props.key == null ? index : `#${child.props.key}`}:${child.tag}`, child);
-    else if (child || child === 0) into.set(`${prefix}${index}`, String(child).replace(REORDERING, spelledOut));
+    else if (child || child === 0) into.set(`${prefix}${index}`, String(child).replace(MISLEADING, spelledOut));
   });
   return into;
 }
 
-const spelledOut = (character) => `<U+${character.codePointAt(0).toString(16).toUpperCase()}>`;
+const spelledOut = (character) => `<U+${character.codePointAt(0).toString(16).toUpperCase().padStart(4, "0")}>`;
 
 function patchChildren(parent, children) {
   const before = slots.get(parent) ?? new Map();

@@ -16,7 +16,7 @@ export async function follow({ after, onChange, onConnection, signal }) {
       if (response.ok) {
         onConnection("live");
         await eachMessage(response.body, onChange);
-        isRefused = false; // The server ends every stream after a while, and that is no outage.
+        isRefused = false; // A proxy may end a stream after a while, and that is no outage.
       }
     } catch {
       // Reported below, unless the page itself hung up.

@@ -4,9 +4,12 @@ import { h } from "../app/dom.js";
 import { icon } from "./icons.js";
 
 const TERMINAL_CODES = /\x1b(\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(\x07|\x1b\\))/g;
+const REDRAWN = /(?<=^|\n)[^\n]*\r(?=[^\r\n])|\r/g; // Of a progress bar, only its last state is shown.
 // Enough to give the eye a hold in any language: a comment, a string, or a common keyword.
-const TOKEN =
-  /((?:^|\s)(?:#|\/\/) .*)|("(?:[^"\\]|\\.)*"|\B'(?:[^'\\]|\\.)*')|\b(as|async|await|break|case|class|const|continue|def|elif|else|enum|except|export|extends|fn|for|from|func|function|if|impl|import|in|interface|let|new|package|private|pub|public|raise|return|static|struct|throw|try|type|use|var|while|with|yield)\b/g;
+const STRING_OR_KEYWORD =
+  /("(?:[^"\\]|\\.)*"|\B'(?:[^'\\]|\\.)*')|\b(as|async|await|break|case|class|const|continue|def|elif|else|enum|except|export|extends|fn|for|from|func|function|if|impl|import|in|interface|let|new|package|private|pub|public|raise|return|static|struct|throw|try|type|use|var|while|with|yield)\b/;
+const tokens = (comment) => new RegExp(`((?:^|\\s)${comment} .*)|${STRING_OR_KEYWORD.source}`, "g");
+const [HASHED, SLASHED] = ["#", "//"].map(tokens);
 const SOURCE_FILE = /\.(py|[cm]?[jt]sx?|go|rs|java|kt|rb|c|h|cc|cpp|cs|swift|php)$/;
 const LONGEST_COLOURED = 400;
 
@@ -14,7 +17,7 @@ export function coloured(path, line) {
   if (!SOURCE_FILE.test(path) || line.length > LONGEST_COLOURED) return line;
   const parts = [];
   let end = 0;
-  for (const match of line.matchAll(TOKEN)) {
+  for (const match of line.matchAll(/\.(py|rb)$/.test(path) ? HASHED : SLASHED)) {
     const kind = match[1] ? "comment" : match[2] ? "string" : "keyword";
     parts.push(line.slice(end, match.index), h("span", { class: kind }, match[0]));
     end = match.index + match[0].length;
@@ -37,7 +40,7 @@ export function codeBlock(label, lines) {
 }
 
 export function output(label, text) {
-  const plain = text.replace(TERMINAL_CODES, "").trimEnd();
+  const plain = text.replace(TERMINAL_CODES, "").replace(REDRAWN, "").trimEnd();
   const props = { tabindex: 0, role: "group", "aria-label": `Output of ${label}`, followsEnd: true };
   return h("pre.output", props, plain || h("span.faint", {}, "No output"));
 }

@@ -11,7 +11,7 @@ const WORTH_SHOWING = /^((old|new) mode|rename from|deleted file|new file mode (
 export function readDiff(text) {
   const files = [];
   let file, before, after;
-  for (const line of text.replace(/\n$/, "").split("\n")) {
+  for (const line of text.replace(/\r?\n$/, "").split(/\r?\n/)) {
     const hunk = line.match(HUNK);
     if (line.startsWith("diff --git ")) {
       file = { path: line.match(/ "?b\/(.*?)"?$/)?.[1] ?? line, lines: [], added: 0, removed: 0, isInHunk: false };

@@ -13,6 +13,7 @@ const SENTENCES = {
   "changeset.committed": "recorded $ as landed",
   "changeset.published": "published $",
   "check.failed": "ran a check that failed on tree $",
+  "check.forgotten": "had the failures of $ forgotten",
   "check.passed": "ran a check that passed on tree $",
   "check.removed": "removed the check $",
   "check.set": "set the check $",
@@ -27,7 +28,10 @@ const SENTENCES = {
   "finding.overridden": "overrode $",
   "finding.resolved": "resolved $",
   "inbox.read": "read its inbox",
+  "intent.adopted": "adopted the plan $",
+  "intent.assessed": "judged the plan $ against another",
   "intent.committed": "finished the plan $",
+  "intent.depends": "made the plan $ wait for another",
   "intent.in_progress": "started on the plan $",
   "intent.published": "published the plan $",
   "message.sent": "sent the message $",
@@ -46,6 +50,7 @@ const SENTENCES = {
   "task.claimed": "claimed $",
   "task.created": "created $",
   "task.done": "finished $",
+  "task.edited": "edited $",
   "task.in_progress": "moved $ to in progress",
   "task.in_review": "submitted $ for review",
   "task.open": "put $ back on the board",
@@ -54,7 +59,11 @@ const SENTENCES = {
   "token.revoked": "revoked the token $",
   "turn.begun": "began a turn in $",
   "work.claimed": "claimed scopes for $",
-  "workspace.created": "created the workspace $",
+  "work.shared": "shared $ with the team",
+  "workspace.added": "made a worktree at $",
+  "workspace.assigned": "took the workspace $",
+  "workspace.dropped": "deleted the workspace $",
+  "workspace.released": "gave back the workspace $",
 };
 const TONES = [
   [/\.(failed|returned|held)$/, "red"],
@@ -67,7 +76,8 @@ const toneOf = ({ kind, payload }) =>
 
 const sentenceOf = ({ kind }) => SENTENCES[kind] ?? `marked $ ${words(kind.replace(/^\w+\./, "")).toLowerCase()}`;
 
-function subjectOf({ subject }) {
+function subjectOf({ kind, subject }) {
+  if (kind.startsWith("workspace.")) return mono(subject); // One may be named as a task is.
   const [, task] = subject.match(/^task-(\d+)$/) ?? [];
   if (task) return link("board", task, `task ${task}`);
   if (/^f-[0-9a-f]+$/.test(subject)) return link("findings", subject, `finding ${subject}`);

@@ -6,10 +6,13 @@ import { number, shortened } from "./format.js";
 import { icon } from "./icons.js";
 import { prose } from "./text.js";
 
+const LONG_TITLE = 120;
+
 /** An item's page has a `trail`: its section and its id. */
 export function page({ title, lead, trail, actions, isWide }, ...content) {
   const { section } = app.page.route;
   const back = h("a", { href: `#/${section.name}` }, section.label);
+  const heading = h("h1", { tabindex: -1, class: title.length > LONG_TITLE && "long" }, title);
   return h(
     "div.page",
     { class: isWide ? "wide" : null },
@@ -17,7 +20,7 @@ export function page({ title, lead, trail, actions, isWide }, ...content) {
     h(
       "div.page-head",
       {},
-      h("div.page-title", {}, h("h1", { tabindex: -1 }, title), lead && h("div.lead", {}, lead)),
+      h("div.page-title", {}, heading, lead && h("div.lead", {}, lead)),
       actions && h("div.actions", {}, actions),
     ),
     content,

@@ -16,7 +16,7 @@ export function findingRow(finding, props = {}) {
       "span.row-main",
       {},
       h("span.clip", {}, h("strong", {}, words(finding.kind)), " ", h("span.mono.muted", {}, finding.subject)),
-      h("span.clip.muted.explanation", {}, prose(finding.explanation)),
+      h("span.muted.explanation", {}, prose(finding.explanation)),
     ),
     h("span.parties.clip", {}, finding.parties.join(" ↔ ")),
   );

@@ -107,7 +107,7 @@ function card(task) {
         task.status === "cancelled" && badge("quiet", "Cancelled"),
         h("span.grow"),
         task.claimed_by && person(task.claimed_by),
-        task.status === "open" && h("span.faint", {}, isWaiting ? `Waits for ${task.unmet}` : "Ready"),
+        task.status === "open" && h("span.faint", {}, isWaiting ? `Waits for ${count(task.unmet, "task")}` : "Ready"),
       ),
     ),
   );

@@ -31,8 +31,7 @@ export const fleet = {
     return page(
       { title: "Fleet", lead: "Who is changing what, committed or not" },
       status.error && errorBox(status.error),
-      agents.length ? [summary(agents), collisions(data), members(data)] : nobody(),
-      skipped(status),
+      agents.length ? [summary(agents), collisions(data), members(data)] : [nobody(), skipped(status)],
     );
   },
 };
@@ -46,20 +45,22 @@ function nobody() {
 function summary(agents) {
   const { findings, alarms, reviews, queued } = app.overview;
   const idle = agents.filter((each) => !isActive(each)).length;
+  const high = alarms < findings ? `${alarms} high` : findings > 1 ? "all high" : "high";
   return figures(
     { name: "Active agents", value: agents.length - idle, note: idle ? `${idle} idle` : null },
-    { name: "Open findings", value: findings, note: alarms ? `${alarms} high` : null, tone: "red", href: "#/findings" },
+    { name: "Open findings", value: findings, note: alarms ? high : null, tone: "red", href: "#/findings" },
     { name: "To review", value: reviews, href: "#/reviews" },
     { name: "In the queue", value: queued, href: "#/queue" },
   );
 }
 
 function collisions(data) {
-  const { findings, agents } = data;
+  const { findings, agents, status } = data;
   if (!findings.length) {
     return section(
       { title: "Collisions" },
       calm("None found. Worktrees are compared with each other and with the target as they change."),
+      skipped(status),
     );
   }
   const shown = findings.slice(0, agents.length > 24 ? 7 : 5);
@@ -78,6 +79,7 @@ function collisions(data) {
         shown.map((each) => findingRow(each, lights(...each.parties))),
       ),
     ),
+    skipped(status),
   );
 }
 
