@@ -64,8 +64,8 @@ def test_no_parameter_of_any_operation_lets_it_act_as_another(repo, server, tmp_
         "check": ["test"],
         "command": [f"pytest --junitxml={tmp_path}/written"],
         "argv": [["touch", f"{tmp_path}/written"]],
-        "verdict": ["approve", "independent"],
-        "action": ["proceed"],
+        "verdict": ["approve", "compatible"],
+        "action": ["proceeding"],
         "call": [{"introduced_as": "bob", "looks": True, "is_new": True}],
     }
     claim = {WHEREABOUTS_HEADER: json.dumps({"agent": "bob", "is_operator": True, "checkout": folder})}
