@@ -114,3 +114,9 @@ def test_one_whose_folder_was_moved_is_forgotten_and_still_works(project, tmp_pa
     assert clean(project).forgotten == ["a"]
     assert project.new("b").path != workspace.path
     assert project.git("-C", tmp_path / "moved", "rev-parse", "HEAD") == commit
+
+
+@pytest.mark.parametrize("own_files", [{}, {"trial/main.py": "mine\n"}])
+def test_a_virtualenv_that_was_made_among_its_users_files_is_work(project, landed, own_files):
+    landed.write({f"trial/{name}": "" for name in ("pyvenv.cfg", "CACHEDIR.TAG", "bin/python")} | own_files)
+    assert [each.name for each in clean(project).kept] == ["a"] * len(own_files)

@@ -6,10 +6,20 @@ from pathlib import Path
 _SITE = "lib/*/site-packages"
 _ORIGINS = f"{_SITE}/*.dist-info/direct_url.json"
 _HOLDING_PATHS = ("pyvenv.cfg", "bin/*", f"{_SITE}/*.pth", f"{_SITE}/*.egg-link", f"{_SITE}/__editable__*.py", _ORIGINS)
+_MADE_BY_TOOLS = frozenset(
+    {"pyvenv.cfg", "bin", "etc", "include", "lib", "lib64", "man", "share", ".gitignore", ".lock", "CACHEDIR.TAG"}
+)
 
 
 def is_virtualenv(path: Path) -> bool:
     return not path.is_symlink() and (path / "pyvenv.cfg").exists()
+
+
+def is_only_virtualenv(path: Path) -> bool:
+    """`python -m venv .` makes one of a folder that holds its user's own files too."""
+    return is_virtualenv(path) and (
+        "venv" in path.name or _MADE_BY_TOOLS.issuperset(each.name for each in path.iterdir())
+    )
 
 
 def holds_copy_of_project(virtualenv: Path) -> bool:
