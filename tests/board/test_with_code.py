@@ -373,3 +373,18 @@ def test_next_task_leaves_a_workspace_that_is_not_free_as_it_is(team, repo, in_t
     repo.commit({"flour": "1"})
     assert own.accord("task", "next", "--agent=ada").data["workspace"]["path"] != str(own.path)
     assert own.git("status", "--porcelain=v2", "--branch") == before
+
+
+@pytest.mark.sqlite_only
+def test_a_task_never_takes_a_later_workspace_of_the_same_name_for_its_own(team, repo):
+    team.plan("Bake", "Sweep")
+    Repo(Path(team("workspace", "new", "own").data["path"])).accord("task", "next", "--agent=ada")
+    team("workspace", "remove", "own")
+    assert "task 1" in team("workspace", "new", "own").error["message"]
+    team("workspace", "restore", "own")
+    assert finish(team, "ada").data["next"] == "done"
+    team("workspace", "remove", "own")
+    team("workspace", "new", "own", "--agent=bob")
+    repo.sql("UPDATE workspaces SET since = '2001-01-01T00:00:00'")
+    take(team, "ada")
+    assert [each["name"] for each in team("workspace", "list").data["workspaces"]] == ["own", "task-2"]

@@ -1,7 +1,6 @@
 """Give an agent its next task, with a workspace, an intent and a briefing."""
 
 import itertools
-from pathlib import Path
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -133,7 +132,8 @@ def _workspace_for(context: Context, project: Project, task: Task, agent: str) -
         """Or made for this very claim, by a call that was killed before it could say so."""
         if not (slot := records.slot_named(context, name)):
             on_any_machine = "SELECT 1 FROM workspaces WHERE name = ? UNION ALL SELECT 1 FROM sides WHERE name = ?"
-            return prefix + name not in branches and not context.store.value(on_any_machine, name, prefix + name)
+            is_known = context.store.value(on_any_machine, name, prefix + name)
+            return not (prefix + name in branches or is_known or records.task_awaiting(context.store, name))
         is_mine = slot.tenancy and slot.tenancy.agent == agent and slot.since >= str(task.claimed_at)
         return bool(is_mine) and name != task.workspace_name
 
@@ -158,8 +158,9 @@ def _recycle_last(context: Context, agent: str) -> None:
     from accord.workspaces.cleanup import clean_up
 
     task = tasks.last_done_by(context.store, agent)
-    if task and task.workspace:
-        clean_up(context, {}, only=Path(task.workspace))
+    slot = records.slot_named(context, task.workspace_name) if task and task.workspace_name else None
+    if slot and slot.tenancy and slot.tenancy.agent == agent:  # Another may have used the name since.
+        clean_up(context, {}, only=slot.folder)
 
 
 def _moved_in(store: Store, task: Task, workspace: Ready | None) -> Task:

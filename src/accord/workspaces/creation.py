@@ -16,7 +16,7 @@ from accord.git.status import read_status
 from accord.workspaces import pool, ports
 from accord.workspaces.files import some
 from accord.workspaces.places import holder_of, lock_file
-from accord.workspaces.records import Slot, Tenancy
+from accord.workspaces.records import Slot, Tenancy, task_awaiting
 from accord.workspaces.setup_command import Launch
 from accord.workspaces.supplies import Supplies
 
@@ -41,6 +41,9 @@ def create_workspace(context: Context, name: str, target: Target, agent: str | N
     with naming(context, name) as name:
         if existing := pool.free_name(context, name):
             return _already_made(context, existing, agent)
+        if task := task_awaiting(context.store, name):
+            hint = f"Choose another name, or bring that one back: accord workspace restore {name}"
+            raise AccordError(Code.INVALID_INPUT, f"`{name}` names the workspace of task {task}.", hint)
         tenancy = Tenancy(name, context.settings.workspace.branch_prefix + name, target.branch, target.commit, agent)
         old_tip = _spare_tip(context, tenancy)
         with pool.hand_out(context, tenancy, target.commit) as (slot, supplies):

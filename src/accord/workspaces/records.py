@@ -54,6 +54,13 @@ def slot_named(context: Context, name: str) -> Slot | None:
     return context.store.first(Slot, query, _repository(context), name)
 
 
+def task_awaiting(store: Store, name: str) -> int | None:
+    """An unfinished task whose workspace has or had this name, by which alone it knows it."""
+    query = "SELECT id FROM tasks WHERE workspace_name = ? AND status NOT IN ('done', 'cancelled')"
+    task: int | None = store.value(query, name)
+    return task
+
+
 def add_slot(context: Context, path: Path, first_port: int) -> Slot | None:
     """None if another folder has those ports."""
     store = context.store
