@@ -1,9 +1,14 @@
+from contextlib import closing
+
 import pytest
 from sessions.scripts import agent, tasks
 
+from accord.git.objects import Objects
+from accord.git.process import Git
 from accord.git.repository import Repository
 from accord.github.addresses import address_of
 from accord.github.markdown import literal
+from accord.github.owners import owners_of
 
 BY_PULL_REQUEST = '[queue]\ndeliver = "pull_request"\n'
 
@@ -51,3 +56,9 @@ def test_setup_proposes_pull_requests_where_the_remote_is_on_github(shop):
     assert proposes()
     shop.commit({"accord.toml": BY_PULL_REQUEST})
     assert not proposes()
+
+
+def test_a_line_of_codeowners_that_github_ignores_is_passed_over(shop):
+    commit = shop.commit({"CODEOWNERS": "* @ann\n  [draft @bob\n"})
+    with closing(Objects(Git(shop.path))) as objects:
+        assert owners_of(objects, commit, ["billing.py"]) == ["@ann"]

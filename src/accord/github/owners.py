@@ -8,7 +8,7 @@ from accord.git.objects import Objects
 
 _PLACES = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS")  # In the order in which GitHub looks.
 # GitHub takes what follows a `#` for a comment, and ignores a line with a range of characters.
-_IGNORED = re.compile(r"(?m)[ \t]#.*|^[^\s\[]*\[.*")
+_IGNORED = re.compile(r"(?m)[ \t]#.*|^[ \t]*[^\s\[]*\[.*")
 
 
 def owners_of(objects: Objects, commit: str, paths: Iterable[str]) -> list[str]:
