@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from accord.interfaces.cli.presenters.findings import headline
-from accord.interfaces.cli.presenters.layout import Data, counted, indented, outline, shortened, table
+from accord.interfaces.cli.presenters.layout import Data, counted, indented, outline, table, warnings
 from accord.interfaces.cli.terminal import Style, styled
 from accord.interfaces.cli.wording import in_command_words
+from accord.shortening import one_line
 
 MAX_INDENT = 12
 
@@ -30,7 +31,7 @@ def _tasks(tasks: list[Data]) -> Iterator[str]:
             each["priority"],
             _state(each),
             each["claimed_by"],
-            shortened(each["title"], 70),
+            one_line(each["title"], 70),
             ", ".join(each.get("waits_for", ())),
         ]
         for each in tasks
@@ -81,7 +82,7 @@ def _assignment(assignment: Data) -> Iterator[str]:
         return
     yield from _briefing(assignment["briefing"])
     if assignment["workspace"]:
-        yield from assignment["workspace"]["warnings"]
+        yield from warnings(assignment["workspace"]["warnings"])
         yield f"Work in {assignment['workspace']['path']}"
         yield 'When it is done, there: accord task finish "SUMMARY"'
 
@@ -129,7 +130,7 @@ def _entries(entries: list[Data]) -> Iterator[str]:
 
 
 def _projects(projects: list[Data]) -> Iterator[str]:
-    rows = ([each["id"], each["status"], shortened(each["goal"], 90)] for each in projects)
+    rows = ([each["id"], each["status"], one_line(each["goal"], 90)] for each in projects)
     return table(["PROJECT", "STATUS", "GOAL"], rows, 'No project yet. Start one: accord project create "GOAL"')
 
 

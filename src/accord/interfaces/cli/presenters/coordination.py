@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from accord.interfaces.cli.presenters.findings import headline, show_findings, show_skipped
-from accord.interfaces.cli.presenters.layout import Data, counted, indented, shortened, table
+from accord.interfaces.cli.presenters.layout import Data, counted, indented, table
 from accord.interfaces.cli.terminal import Style, styled
+from accord.shortening import one_line
 
 _LEVELS: dict[str, Style] = {"ok": "green", "warning": "yellow", "error": "red"}
 
@@ -55,7 +56,7 @@ def _work(items: list[Data]) -> Iterator[str]:
             intent["status"],
             changeset,
             len(item["open_conflicts"]),
-            shortened(intent["summary"], 60),
+            one_line(intent["summary"], 60),
             scopes,
         ]
 
@@ -84,7 +85,7 @@ def _sent(message: Data) -> Iterator[str]:
 
 
 def _events(events: list[Data]) -> Iterator[str]:
-    rows = ([each["seq"], each["at"], each["kind"], each["actor"], shortened(each["subject"], 40)] for each in events)
+    rows = ([each["seq"], each["at"], each["kind"], each["actor"], one_line(each["subject"], 40)] for each in events)
     return table(["#", "AT", "EVENT", "BY", "SUBJECT"], rows, "No events yet.")
 
 
@@ -113,7 +114,7 @@ def _status(status: Data) -> Iterator[str]:
     yield from table(["WORKTREE", "AGENT", "UNCOMMITTED", "CHANGING"], rows, "No worktree has changes.")
     if status["intents"]:
         plans = (
-            [each["id"], each["agent_id"], each["status"], shortened(each["summary"], 80)] for each in status["intents"]
+            [each["id"], each["agent_id"], each["status"], one_line(each["summary"], 80)] for each in status["intents"]
         )
         yield from ["", *table(["INTENT", "AGENT", "STATUS", "SUMMARY"], plans, "")]
     if status["findings"]:

@@ -4,9 +4,10 @@ import shlex
 from collections.abc import Iterator
 
 from accord.interfaces.cli.presenters.findings import show_finding
-from accord.interfaces.cli.presenters.layout import Data, counted, indented, shortened, table, warnings
+from accord.interfaces.cli.presenters.layout import Data, counted, indented, table, warnings
 from accord.interfaces.cli.terminal import styled
 from accord.interfaces.cli.wording import in_command_words
+from accord.shortening import one_line
 
 OUTPUT_LINES = 25
 
@@ -82,7 +83,7 @@ def _queue(queue: Data) -> Iterator[str]:
             each["changeset_id"],
             each["state"],
             each["priority"],
-            shortened((each["rejection"] or {}).get("reason", ""), 80),
+            one_line((each["rejection"] or {}).get("reason", ""), 80),
         ]
         for each in [*queue["entries"], *queue["recent"]]
     )

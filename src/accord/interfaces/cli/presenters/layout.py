@@ -42,10 +42,6 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def shortened(text: str, width: int) -> str:
-    return text if len(text) <= width else f"{text[: width - 1].rstrip()}…"
-
-
 def warnings(texts: Iterable[str]) -> Iterator[str]:
     return (f"{styled('warning', 'yellow')}: {text}" for text in texts)
 
