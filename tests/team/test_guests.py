@@ -12,6 +12,7 @@ from mcp import Client, StdioServerParameters
 
 from accord.context import Context
 from accord.interfaces.whereabouts import is_guest
+from accord.workspaces.places import digest_of
 
 from serving import serving
 from support import ACCORD, Repo, wait_until
@@ -31,6 +32,34 @@ def server(ada, request, monkeypatch):
 
 def through(server, agent):
     return {"ACCORD_DB": "", "ACCORD_SERVER": server.url, "ACCORD_TOKEN": server.as_agent(agent).token}
+
+
+def hook(worktree, guest):
+    payload = {"hook_event_name": "PostToolUse", "session_id": "s", "cwd": str(worktree.path), "tool_name": "Bash"}
+    command, environment = [*ACCORD, "hook", "claude"], os.environ | guest
+    return subprocess.run(command, input=json.dumps(payload), env=environment, capture_output=True, text=True).stdout
+
+
+def test_a_guests_hook_does_not_wait_for_its_push_and_says_when_that_failed(team, ada, server, bob):
+    guest, worktree, gate = through(server, "bob"), bob.branch("fix", {"a.txt": "a"}), team.folder / "go"
+    stall = team.remote.path / "hooks/pre-receive"
+    stall.write_text(f"#!/bin/sh\nuntil test -e {gate}; do sleep 0.05; done; test -s {gate}\n")
+    stall.chmod(0o755)
+    ada.accord("coordinate", "send", "bob", "Hello", "--agent=ada")
+    assert "Hello" in hook(worktree, guest)
+    gate.touch()
+    wait_until(lambda: "This view is local" in hook(worktree, guest))
+    gate.write_text("yes")
+    wait_until(lambda: (hook(worktree, guest), "fix@bob" in ada.accord("check").data["sides"])[1])
+
+
+def test_a_guests_deleted_worktree_is_no_side_after_any_call_from_its_clone(team, ada, server, bob):
+    ada.branch("paypal", CALL)
+    assert bob.branch("stripe", RENAME).accord("check", **through(server, "bob")).status == 1
+    bob.git("worktree", "remove", bob.path.parent / "stripe")
+    bob.accord("check", **through(server, "eve"))
+    assert ada.accord("check").data["findings"] == ada.accord("conflicts", "list").data == []
+    assert not any(ref.endswith(digest_of(bob.path.parent / "stripe")) for ref in team.refs("team"))
 
 
 def test_a_guest_takes_a_task_to_landed_from_its_own_clone(team, server, bob):
@@ -56,11 +85,7 @@ def test_guests_collide_with_each_other_through_the_cli_the_hook_and_mcp(team, s
     renamer, caller = bob.branch("stripe", RENAME), team.machine("eve").branch("paypal", CALL)
     as_bob, as_eve = through(server, "bob"), through(server, "eve")
     assert renamer.accord("check", **as_bob).data["findings"] == []
-    payload = {"hook_event_name": "PostToolUse", "session_id": "s", "cwd": str(caller.path), "tool_name": "Bash"}
-    hook = subprocess.run(
-        [*ACCORD, "hook", "claude"], input=json.dumps(payload), env=os.environ | as_eve, capture_output=True, text=True
-    )
-    assert "broken_reference" in hook.stdout
+    wait_until(lambda: "broken_reference" in hook(caller, as_eve))
 
     async def ask():
         command = StdioServerParameters(

@@ -3,8 +3,11 @@
 import json
 import shutil
 import subprocess
+from unittest import mock
 
 import pytest
+
+from accord.interfaces.hooks.seat import Seat
 
 from serving import serving
 from support import ACCORD, Repo, wait_until
@@ -181,6 +184,44 @@ def test_a_copy_of_a_clone_is_another_machine_and_a_moved_one_is_not(team, ada):
     moved.branch("stripe", RENAME), twin.branch("paypal", CALL)
     findings(moved)
     assert [each["kind"] for each in findings(twin)] == ["broken_reference"]
+
+
+def test_a_snapshot_of_a_machine_gets_a_name_of_its_own_once_the_other_has_shared(team, ada, bob):
+    name = ada.accord("store").data["machine"]
+    snapshot = (ada.path / ".git/accord/team.json").read_text()
+    findings(bob)
+    file = bob.path / ".git/accord/team.json"  # As in a snapshot, it fits the folder that it is in.
+    file.write_text(json.dumps(json.loads(snapshot) | {"made_in": json.loads(file.read_text())["made_in"]}))
+    assert bob.accord("store").data["machine"] == name
+    ada.branch("stripe", RENAME), bob.branch("paypal", CALL)
+    findings(ada)
+    assert [each["kind"] for each in findings(bob)] == [each["kind"] for each in findings(ada)] == ["broken_reference"]
+    assert ada.accord("store").data["machine"] == name != bob.accord("store").data["machine"]
+
+
+def test_a_clone_keeps_its_name_in_a_new_container_and_after_pruning_what_it_shared(ada):
+    name, side = ada.accord("store").data["machine"], ada.branch("stripe", RENAME)
+    findings(ada)
+    side.git("commit", "--amend", "--message=Another")
+    ada.git("reflog", "expire", "--expire=now", "--all"), ada.git("gc", "--quiet", "--prune=now")
+    file = ada.path / ".git/accord/team.json"
+    known = json.loads(file.read_text())
+    file.write_text(json.dumps(known | {"made_in": [known["made_in"][0], "another host"]}))
+    findings(ada)
+    assert ada.accord("store").data["machine"] == name
+
+
+def test_a_hook_after_mere_reading_asks_the_team_only_now_and_then_and_loses_no_message(ada, bob):
+    reader = ada.worktree("reader")
+    hook(reader)
+    (seat,) = (ada.path / ".git/accord/sessions").iterdir()
+    bob.accord("coordinate", "send", "reader", "From afar", "--agent=bob")
+    with mock.patch("time.time", return_value=Seat(seat).served_at + 1):
+        assert Seat(seat).has_nothing_due(may_wait=True)
+        assert not Seat(seat).has_nothing_due(may_wait=False)
+    wait_until(lambda: "From afar" in hook(reader, "Read"))
+    ada.accord("coordinate", "send", "reader", "From next door", "--agent=ada")
+    assert "From next door" in hook(reader, "Read")
 
 
 def test_a_folder_that_became_a_link_stops_no_sharing(ada, bob):

@@ -48,6 +48,7 @@ def send(
     seq = store.next_number("messages")
     message = Message(f"m-{seq}", sender, recipient, kind, text, conflict_id, changeset_id, details or {}, store.now())
     store.insert("messages", message, seq=seq, recipient=agent_key(recipient))
+    store.ring()
     return message
 
 

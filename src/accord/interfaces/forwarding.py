@@ -16,13 +16,13 @@ from accord.errors import AccordError, Code
 from accord.interfaces.http.guard import is_loopback
 from accord.interfaces.http.routes import WHEREABOUTS_HEADER, route_of
 from accord.interfaces.results import result_type
-from accord.interfaces.whereabouts import is_guest, own_worktree, remember_server, whereabouts
+from accord.interfaces.whereabouts import GuestSide, is_guest, own_worktree, remember_server, whereabouts
 from accord.operations import Operation
 from accord.store.addresses import without_password
 
 # These read the caller's code, so a guest shares it first.
 _ABOUT_CODE = (
-    *("check", "conflicts check", "status", "visit", "land", "queue add", "queue retry", "queue remove"),
+    *("check", "conflicts check", "status", "land", "queue add", "queue retry", "queue remove"),
     *("queue conflicts", "changeset publish", "changeset accept", "review submit"),
     *("task finish", "task complete", "task check"),
 )
@@ -78,11 +78,21 @@ def _send(operation: Operation, context: Context, arguments: dict[str, Any]) -> 
     if not token or not token.isascii() or not token.isprintable():
         hints = "Its operator makes one with: accord token create NAME", "To stop using it: accord store leave"
         raise AccordError(Code.UNAUTHORIZED, f"ACCORD_TOKEN must hold a token for {server}.", *hints)
-    claim = whereabouts(
-        context,
-        lambda: _ask(server, "GET", "/healthz", str, _CONNECT_SECONDS),
-        with_work=operation.command in _ABOUT_CODE,
-    )
+    claim, is_hook = whereabouts(context), operation.command == "visit"
+    wants_work = claim.is_guest and (arguments["call"]["looks"] if is_hook else operation.command in _ABOUT_CODE)
+    if wants_work and (worktree := own_worktree(context)):
+        side = GuestSide(context, worktree)
+        claim.work = side.as_pushed()
+        if not claim.work:
+            _ask(
+                server, "GET", "/healthz", str, _CONNECT_SECONDS
+            )  # While it is down, its own clone looks like a guest's.
+            if not is_hook:
+                claim.work = side.push()
+            elif failure := side.push_in_background():
+                raise AccordError(Code.GIT_FAILED, failure, "The push is tried again at the next step.")
+            else:
+                arguments["call"]["looks"] = False
     context.progress(f"Waiting for {server}")
     result = _ask(
         server,

@@ -1,19 +1,21 @@
 """Tell a server where its caller stands. From a clone of its own, that means pushing its work first."""
 
 import time
-from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, suppress
 
 import msgspec
+from msgspec.structs import replace
 
+from accord import locks
 from accord.context import Context
+from accord.errors import AccordError
 from accord.git.objects import Objects
 from accord.git.repository import REACH_SECONDS
 from accord.git.sharing import Censor, shares_edits
 from accord.git.snapshot import take_snapshot
 from accord.git.team_refs import SIDES, TeamRemote
 from accord.git.worktrees import Worktree
-from accord.landing.worker import has_standing_worker
+from accord.landing.worker import detach, has_standing_worker
 from accord.store.addresses import without_password
 from accord.store.membership import update_membership
 from accord.workflows.guests import GUEST, GuestWork, Whereabouts
@@ -22,15 +24,17 @@ from accord.workspaces.places import digest_of
 _PUSH_AGAIN_SECONDS = 86_400  # The refs of a guest that has long been silent are removed.
 
 
-def whereabouts(context: Context, reach_server: Callable[[], object], *, with_work: bool) -> Whereabouts:
-    """`reach_server` comes before any push: while a server is down, its own clone looks like a guest's."""
+class _Push(msgspec.Struct):
+    work: GuestWork | None
+    failure: str
+
+
+def whereabouts(context: Context) -> Whereabouts:
     claim = Whereabouts(context.caller.agent, context.caller.is_operator)
     if context.has_repository and not is_guest(context):
         claim.checkout = str(context.repository.checkout or "") or None
         return claim
     claim.is_guest = True
-    if with_work and (worktree := own_worktree(context)):
-        claim.work = _shared(context, worktree, reach_server)
     return claim
 
 
@@ -50,37 +54,73 @@ def own_worktree(context: Context) -> Worktree | None:
     return next((each for each in worktrees if each.head and each.git_dir and each.path.resolve() == checkout), None)
 
 
-def _shared(context: Context, worktree: Worktree, reach_server: Callable[[], object]) -> GuestWork:
-    repository, key, head = context.repository, digest_of(worktree.path), str(worktree.head)
-    snapshot = take_snapshot(worktree, context.scratch)
-    source = snapshot.commit if shares_edits(repository) else head
-    work = GuestWork(
-        machine=update_membership(repository).machine,
-        worktree=key,
-        branch=worktree.branch or worktree.path.name,
-        source=source,
-        head=head,
-        commit=source,
-        is_whole=True,
-        has_more=source != snapshot.commit,
-    )
-    note = context.scratch.directory / f"pushed-{key}"
-    is_recent = note.exists() and time.time() < note.stat().st_mtime + _PUSH_AGAIN_SECONDS
-    pushed = msgspec.json.decode(note.read_bytes(), type=list[str]) if is_recent else []
-    if pushed[:1] == [source]:
-        _, work.head, work.commit = pushed
-    else:
-        reach_server()
-        _push(context, worktree, work, snapshot.paths)
-        (draft := note.with_suffix(f".{id(work)}")).write_bytes(msgspec.json.encode([source, work.head, work.commit]))
-        draft.replace(note)
-    work.is_whole = work.head == head
-    return work
+class GuestSide:
+    """A guest's worktree, and how much of it the remote has."""
 
+    def __init__(self, context: Context, worktree: Worktree) -> None:
+        repository, key, head = context.repository, digest_of(worktree.path), str(worktree.head)
+        self._context = context
+        self._worktree = worktree
+        self._note = context.scratch.directory / f"pushed-{key}"
+        self._lock = repository.state_dir / "locks" / f"push-{key}"
+        self._snapshot = take_snapshot(worktree, context.scratch)
+        source = self._snapshot.commit if shares_edits(repository) else head
+        self._work = GuestWork(
+            machine=update_membership(repository).machine,
+            worktree=key,
+            branch=worktree.branch or worktree.path.name,
+            source=source,
+            head=head,
+            commit=source,
+            is_whole=True,
+            has_more=source != self._snapshot.commit,
+            worktrees=[digest_of(each.path) for each in repository.worktrees() if each.git_dir],
+        )
 
-def _push(context: Context, worktree: Worktree, work: GuestWork, edited: list[str]) -> None:
-    git, remote = context.scratch.enclose(context.repository.git), TeamRemote(context.repository, context.target_branch)
-    target = remote.follow(remote.listing(f"refs/heads/{remote.branch}", seconds=REACH_SECONDS))
-    with closing(Objects(git)) as objects:
-        work.head, work.commit = Censor(objects, target, worktree.git).fit(work.head, work.source, edited)
-    remote.put({f"{SIDES}{GUEST}{work.machine}/{work.worktree}": work.commit}, git=git)
+    def as_pushed(self) -> GuestWork | None:
+        """None if a push is due."""
+        work, last = self._work, self._last().work
+        if not last or (last.machine, last.source, last.worktrees) != (work.machine, work.source, work.worktrees):
+            return None
+        return replace(work, head=last.head, commit=last.commit, is_whole=last.head == work.head)
+
+    def push(self) -> GuestWork:
+        with locks.hold(self._lock):
+            if work := self.as_pushed():
+                return work
+            try:
+                work = self._push()
+            except AccordError as error:
+                self._write(_Push(None, error.message))
+                raise
+            self._write(_Push(work, ""))
+            return work
+
+    def push_in_background(self) -> str:
+        """With a `check`, whose findings reach the agent's inbox. Returns why the last push failed, if it did."""
+        failure, agent = self._last().failure, self._context.caller.agent
+        if not locks.is_held(self._lock):
+            detach(self._context, "exchange.log", "-C", str(self._worktree.path), "check", ACCORD_AGENT=agent or "")
+        return failure
+
+    def _push(self) -> GuestWork:
+        context, work = self._context, self._work
+        git = context.scratch.enclose(context.repository.git)
+        remote, folder = TeamRemote(context.repository, context.target_branch), f"{SIDES}{GUEST}{work.machine}/"
+        listed = remote.listing(f"refs/heads/{remote.branch}", f"{folder}*", seconds=REACH_SECONDS)
+        with closing(Objects(git)) as objects:
+            censor = Censor(objects, remote.follow(listed), self._worktree.git)
+            head, commit = censor.fit(work.head, work.source, self._snapshot.paths)
+        deleted = [ref for ref in listed if ref.startswith(folder) and ref.removeprefix(folder) not in work.worktrees]
+        remote.put({folder + work.worktree: commit}, drop=deleted, git=git)
+        return replace(work, head=head, commit=commit, is_whole=head == work.head)
+
+    def _last(self) -> _Push:
+        with suppress(OSError, msgspec.DecodeError):
+            if time.time() < self._note.stat().st_mtime + _PUSH_AGAIN_SECONDS:
+                return msgspec.json.decode(self._note.read_bytes(), type=_Push)
+        return _Push(None, "")
+
+    def _write(self, push: _Push) -> None:
+        (draft := self._note.with_suffix(".draft")).write_bytes(msgspec.json.encode(push))
+        draft.replace(self._note)

@@ -76,7 +76,7 @@ def ensure_worker(context: Context) -> None:
         detach(context, "worker.log", "queue", "run", "--unattended")
 
 
-def detach(context: Context, log_name: str, *command: str) -> None:
+def detach(context: Context, log_name: str, *command: str, **variables: str) -> None:
     """Run a command of Accord's on the same store, in a process that outlives this one."""
     environment = {name: value for name, value in os.environ.items() if name not in ("ACCORD_AGENT", "ACCORD_SERVER")}
     with (context.repository.state_dir / log_name).open("wb") as log:
@@ -84,7 +84,7 @@ def detach(context: Context, log_name: str, *command: str) -> None:
         subprocess.run(
             ["/bin/sh", "-c", '"$@" &', "worker", sys.executable, "-P", "-m", "accord", *command],
             cwd=context.home,
-            env=environment | {"ACCORD_DB": context.store_address},
+            env=environment | variables | {"ACCORD_DB": context.store_address},
             stdin=subprocess.DEVNULL,
             stdout=log,
             stderr=log,

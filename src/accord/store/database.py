@@ -1,7 +1,7 @@
 """Run SQL, and turn rows into records. Each feature owns its own queries."""
 
 from collections.abc import Callable, Iterator, Sized
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
 from enum import Enum
 from pathlib import Path
@@ -30,11 +30,13 @@ class Store:
     `machine` is this clone's name, in a store that several share. A folder in a WHERE clause is given as a `Path`.
     """
 
-    def __init__(self, connection: Connection, machine: str = "", drawer: Path | None = None) -> None:
+    def __init__(self, connection: Connection, machine: str = "", state_dir: Path | None = None) -> None:
         self.connection = connection
         self.place = connection.place
         self.machine = machine
-        self.drawer = Drawer(Path(f"{self.place}.private") if self.place and not machine else drawer)
+        own_file = state_dir and state_dir / "accord.db" if machine else self.place  # Where a copy would come back to.
+        self.drawer = Drawer(Path(f"{own_file}.private") if own_file else None)
+        self._state_dir = state_dir
         self.serves_guest = False  # Then the drawer stays shut.
         self.fence: Callable[[], None] | None = None  # Begins each transaction, and raises if it may not go on.
         self._transaction_time: str | None = None
@@ -92,6 +94,12 @@ class Store:
         """The database's clock, as text that sorts by time. It stands still within a transaction."""
         now: str = self._transaction_time or self.value(f"SELECT {self.connection.now}")
         return now
+
+    def ring(self) -> None:
+        """Let this machine's hooks know of a message, since they do not ask a shared store at every step."""
+        if self._state_dir:
+            with suppress(OSError):
+                (self._state_dir / "bell").write_bytes(b"")
 
     def folder(self, path: str) -> str:
         return f"{self.machine}:{path}" if self.machine and path.startswith("/") else path

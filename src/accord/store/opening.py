@@ -6,7 +6,7 @@ from collections.abc import Callable
 from accord.errors import AccordError, Code
 from accord.git.repository import Repository
 from accord.store.database import Store
-from accord.store.membership import machine_name, update_membership
+from accord.store.membership import has_name, machine_name, update_membership
 
 
 def open_shared(url: str, repository: Repository | None, name: str | None, target: Callable[[], str]) -> Store:
@@ -22,8 +22,10 @@ def open_shared(url: str, repository: Repository | None, name: str | None, targe
         update_membership(repository, first_commit=key)
     else:
         key = hashlib.sha256((name or "").encode()).hexdigest()
-    drawer = repository.state_dir / "accord.db.private" if repository else None  # As for a copy of it that comes back.
-    return Store(Postgres(url, f"accord_{key[:16]}"), member.machine if member else machine_name(b""), drawer)
+    if not (repository and member):
+        return Store(Postgres(url, f"accord_{key[:16]}"), machine_name(b""))
+    connection = Postgres(url, f"accord_{key[:16]}", lambda: has_name(repository, member.machine))
+    return Store(connection, member.machine, repository.state_dir)
 
 
 def _first_commit(repository: Repository, branch: str) -> str:

@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import lru_cache
 from typing import Any
@@ -41,7 +41,9 @@ class Postgres:
     now = """to_char(clock_timestamp() AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"')"""
     skip_locked = "FOR UPDATE SKIP LOCKED"
 
-    def __init__(self, url: str, schema: str) -> None:
+    def __init__(self, url: str, schema: str, is_current: Callable[[], bool] = lambda: True) -> None:
+        """It connects again by itself, so only its opener can have a reason to replace it."""
+        self._is_current = is_current
         self._url = url
         self._schema = schema
         self.place: str | None = f"{without_password(url)} (schema {schema})"
@@ -136,7 +138,7 @@ class Postgres:
             raise self.unavailable(error) from None
 
     def is_current(self) -> bool:
-        return True  # It connects again by itself.
+        return self._is_current()
 
     def unavailable(self, error: Exception) -> AccordError:
         return AccordError(

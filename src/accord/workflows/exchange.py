@@ -20,6 +20,7 @@ from accord.git.sharing import Censor, shares_edits
 from accord.git.team_refs import SIDES, TeamRemote
 from accord.landing.publishing import unpin_finished
 from accord.landing.worker import detach
+from accord.store.membership import take_new_name, update_membership
 from accord.workflows.fleet import LOCAL_VIEW, Member
 
 _EVERY_SECONDS = 30  # For a target that moves outside Accord.
@@ -62,11 +63,21 @@ class Exchange:
         asked_at = time.monotonic()
         try:
             with locks.hold(self._context.repository.state_dir / "locks" / "exchange"):
+                self._require_own_name()
                 last = last_exchange(self._context)
                 has_just_failed = last.failure and last.age < time.monotonic() - asked_at  # The one that we waited for.
                 self._note(last.failure if has_just_failed else self._attempt())
         except OSError as error:  # As where `.git` is read-only.
             self._note(str(error))
+
+    def _require_own_name(self) -> None:
+        """A machine's snapshot is like its original in all but this: the store lists work that it never had."""
+        context, old = self._context, self._store.machine
+        listed = {side.offer.source for side in offers.shared_sides(self._store) if side.offer and side.machine == old}
+        if not all(map(context.objects.exists, listed.difference(update_membership(context.repository).offered))):
+            self._store.machine = take_new_name(context.repository, old)
+            problem = f"Another copy of this clone goes by `{old}`, so this one is now `{self._store.machine}`."
+            raise AccordError(Code.GIT_FAILED, problem, "Send the same request again.")
 
     def _attempt(self) -> str:
         """Returns why it failed, if it did."""
@@ -123,6 +134,8 @@ class Exchange:
             drop=[ref for ref in listed if ref.startswith(swept) and ref not in refs],
             git=context.scratch.enclose(context.repository.git),
         )
+        offered = {offer.source for offer in (*wanted.values(), *(side.offer for side in ours)) if offer}
+        update_membership(context.repository, offered=sorted(offered))
         self._record(ours, wanted, gone)
         # Read after writing: of two machines that share at once, at least one sees the other.
         if self._lacks_commits() or self._holds_old_refs(listed):

@@ -32,6 +32,7 @@ class GuestWork(Struct):
     commit: _Commit
     is_whole: bool
     has_more: bool  # Edits that it does not share.
+    worktrees: list[_Word] = []  # All that its clone has.
 
 
 class Whereabouts(Struct, omit_defaults=True):
@@ -83,7 +84,18 @@ def _receive(context: Context, work: GuestWork) -> str:
         with store.transaction():
             offers.save_offer(store, SharedSide(name, GUEST + work.machine, f"{agent} {work.worktree}", offer, now))
         _sweep(context)
+    _forget_deleted(context, work)
     return name
+
+
+def _forget_deleted(context: Context, work: GuestWork) -> None:
+    """Only once their refs are gone too: another agent may have worked there, and a token speaks for one alone."""
+    theirs = (
+        side for side in offers.shared_sides(context.store) if side.machine == GUEST + work.machine and side.offer
+    )
+    if deleted := [side for side in theirs if _worktree_of(side) not in work.worktrees]:
+        listed = TeamRemote(context.repository, context.team_target).listing(*map(_ref_of, deleted))
+        _forget(context, [side for side in deleted if _ref_of(side) not in listed])
 
 
 def _sweep(context: Context) -> None:
@@ -91,8 +103,19 @@ def _sweep(context: Context) -> None:
     store = context.store
     sides = [side for side in offers.shared_sides(store) if side.machine.startswith(GUEST)]
     if gone := [side for side in sides if offers.is_forgotten(store, side) and side.offer]:
-        refs = [f"{SIDES}{side.machine}/{side.own_name.rpartition(' ')[2]}" for side in gone]
-        TeamRemote(context.repository, context.team_target).put({}, drop=refs)
-        with store.transaction():
-            for side in gone:
-                offers.forget_side(store, side)
+        TeamRemote(context.repository, context.team_target).put({}, drop=map(_ref_of, gone))
+        _forget(context, gone)
+
+
+def _forget(context: Context, sides: list[SharedSide]) -> None:
+    with context.store.transaction():
+        for side in sides:
+            offers.forget_side(context.store, side)
+
+
+def _worktree_of(side: SharedSide) -> str:
+    return side.own_name.rpartition(" ")[2]
+
+
+def _ref_of(side: SharedSide) -> str:
+    return f"{SIDES}{side.machine}/{_worktree_of(side)}"

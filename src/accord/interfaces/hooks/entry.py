@@ -66,7 +66,7 @@ class Hook:
             return None
         seat = Seat.of(checkout.state_dir, f"{self._client}-{self._agent or ''}-{step.session}")
         is_routine = step.moment in (Moment.TOOL, Moment.PROMPT) and not step.may_have_edited
-        if is_routine and seat.home == str(checkout.path) and seat.has_nothing_due():
+        if is_routine and seat.home == str(checkout.path) and seat.has_nothing_due(may_wait=step.moment is Moment.TOOL):
             return None
         return self._visit(step, seat, checkout)
 

@@ -9,7 +9,9 @@ from contextlib import closing
 from pathlib import Path
 
 LOOK_EVERY_SECONDS = 30  # For an agent that only reads, while a neighbour with no hooks edits.
+ASK_TEAM_EVERY_SECONDS = 5  # For such an agent too: a driver and a connection cost several times the rest.
 _LEASE_SLACK = 0.01  # The share of a lease that may pass before mere reading renews it.
+_CLOCK_SLACK_SECONDS = 0.02
 _OCCUPIED_SECONDS = 1800
 _KEPT_SECONDS = 14 * 86_400
 
@@ -51,10 +53,12 @@ class Seat:
     def is_due_for_a_look(self) -> bool:
         return not 0 <= time.time() - self.looked_at < LOOK_EVERY_SECONDS
 
-    def has_nothing_due(self) -> bool:
+    def has_nothing_due(self, *, may_wait: bool) -> bool:
         """A shortcut only: if it says no, or cannot tell, the full hook decides what is due."""
-        if self.needs_briefing or self.is_due_for_a_look or not self.agents or not self.store:
+        if self.needs_briefing or self.is_due_for_a_look or not self.agents:
             return False
+        if not self.store:
+            return may_wait and 0 <= time.time() - self.served_at < ASK_TEAM_EVERY_SECONDS and not self._has_rung()
         too_short = (time.time() - self.served_at) / _LEASE_SLACK
         try:
             with closing(sqlite3.connect(f"{Path(self.store).as_uri()}?mode=rw", timeout=0, uri=True)) as store:
@@ -74,6 +78,11 @@ class Seat:
         for file in self._file.parent.glob("*.json"):
             if time.time() - Seat(file).served_at > _KEPT_SECONDS:
                 file.unlink(missing_ok=True)
+
+    def _has_rung(self) -> bool:
+        """Whether this machine has sent anyone a message since. A file's time may lag the clock a little."""
+        bell = self._file.parent.parent / "bell"
+        return bell.exists() and bell.stat().st_mtime > self.served_at - _CLOCK_SLACK_SECONDS
 
     def _is_occupied(self, checkout: Path) -> bool:
         seats = map(Seat, self._file.parent.glob("*.json"))
