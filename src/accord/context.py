@@ -124,10 +124,16 @@ class Context(ExitStack):
         try:
             return not self.kept.lacks_repository and bool(self.repository)
         except AccordError:
-            if not self.db:
+            # A database would give a repository that cannot be opened another team's store.
+            if not self.db or (addresses.is_database(self.db) and self._lies_in_a_checkout):
                 raise
         self.kept.lacks_repository = True
         return False
+
+    @property
+    def _lies_in_a_checkout(self) -> bool:
+        folder = self.directory.absolute()
+        return any((each / ".git").exists() for each in (folder, *folder.parents))
 
     @property
     def home(self) -> Path:

@@ -133,7 +133,7 @@ class Soak:
             self.landed.add(name)
 
     def problems(self):
-        world = self.world
+        world, is_a_file = self.world, not os.environ.get("ACCORD_DB")
         world.accord("queue", "run")
         world.assert_sound()
         world.accord("task", "list")  # The board learns of a landing when it is next read.
@@ -154,7 +154,7 @@ class Soak:
             *(f"task {task} never landed" for task, status in statuses.items() if status == "landing"),
             *(f"the note {name} is lost" for name in self.notes - notes),
             *(["the store and Git disagree on what landed"] if recorded != self.tally["landed"] else []),
-            *(["the store is damaged"] if world.sql("PRAGMA integrity_check") != [("ok",)] else []),
+            *(["the store is damaged"] if is_a_file and world.sql("PRAGMA integrity_check") != [("ok",)] else []),
         ]
 
 

@@ -70,6 +70,7 @@ def test_a_cached_value_with_a_changed_byte_is_not_believed(tmp_path):
 
 @pytest.mark.parametrize("seed", range(40 if IS_THOROUGH else 1))
 @pytest.mark.parametrize("how", ["cut", "flipped", "overwritten"])
+@pytest.mark.sqlite_only
 def test_a_damaged_store_is_named_and_moving_it_aside_loses_no_work(world, how, seed):
     check, land = scenes.check(world), ["land", world.branch("good", {"good": "1"}).path, "bad"]
     world.branch("bad", {"bad": "1"})
@@ -92,6 +93,7 @@ def test_a_damaged_store_is_named_and_moving_it_aside_loses_no_work(world, how, 
     world.assert_sound()
 
 
+@pytest.mark.sqlite_only
 def test_a_damaged_list_of_checks_lands_nothing(world):
     world.branch("bad", {"bad": "1"})
     for how in ("flipped", "cut", "emptied", "overwritten"):

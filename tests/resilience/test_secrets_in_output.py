@@ -5,6 +5,7 @@ from itertools import pairwise
 import pytest
 
 from accord.commands import REPORT_SECONDS, TAIL_BYTES, as_argv, environment_without_credentials, run_command
+from accord.context import Context
 from accord.git.process import Output
 from accord.redaction import Redactor
 
@@ -84,7 +85,7 @@ def test_a_complaint_of_gits_shows_no_password():
     assert complaint == "fatal: unable to access 'https://me:[hidden]@host/a.git/'"
 
 
-def test_no_secret_of_a_check_or_a_commit_hook_is_shown_or_stored(world, monkeypatch):
+def test_no_secret_of_a_check_or_a_commit_hook_is_shown_or_stored(world, store, monkeypatch):
     monkeypatch.setenv("NPM_TOKEN", "swordfish")
     world.commit({"accord.toml": '[gate]\npass_env = ["NPM_TOKEN"]\n[workspace]\ncopy = [".env"]\n'})
     tattle = "echo npm=$NPM_TOKEN; cat docs/.env; test ! -e mine"
@@ -96,5 +97,6 @@ def test_no_secret_of_a_check_or_a_commit_hook_is_shown_or_stored(world, monkeyp
     (world.path / ".git/hooks/pre-commit").chmod(0o755)
     mine.write({"more": "1"})
     assert "API_KEY=[hidden]" in mine.accord("task", "finish", "Done", "--agent=ada").error["message"]
-    stored = b"".join(file.read_bytes() for file in world.path.glob(".git/accord/accord.db*"))
-    assert (b"[hidden]" in stored, b"swordfish" in stored, b"opensesame" in stored) == (True, False, False)
+    with Context(world.path, store) as context:
+        stored = repr([context.store.rows(f"SELECT * FROM {table}") for table in context.store.connection.tables()])
+    assert ("[hidden]" in stored, "swordfish" in stored, "opensesame" in stored) == (True, False, False)

@@ -19,7 +19,8 @@ ODD_NAMES = [
 def origin(root):
     repo = Repo.create(root / "origin")
     repo.commit(PROJECT)
-    repo.commit({"far/away.py": "x = 1\n"})
+    repo.commit({"far/away.py": "x = 1\n", "accord.toml": "[team]\nname = 'shop'\n"})  # A shallow clone needs one.
+    repo.git("config", "receive.denyCurrentBranch", "updateInstead")  # A team lands here.
     repo.git("config", "uploadpack.allowFilter", "true")
     return repo
 
@@ -179,6 +180,7 @@ def test_a_shallow_clone_that_lacks_the_common_ancestor_says_so(root):
     world.assert_sound()
 
 
+@pytest.mark.sqlite_only
 def test_a_partial_clone_whose_remote_is_away_names_the_cause(root):
     world = cloned("--filter=blob:none", "--sparse")(root)
     world.branch("one", {"one": "1"})

@@ -76,18 +76,31 @@ class World(Repo):
     def save(self, copy):
         self.settle()
         shutil.copytree(self.root, copy, symlinks=True)
+        _copy_database("{}", "{}_saved")
 
     def go_back_to(self, copy):
         self.settle()
         for child in self.root.iterdir():
             shutil.rmtree(child) if child.is_dir() else child.unlink()
         shutil.copytree(copy, self.root, symlinks=True, dirs_exist_ok=True)
+        _copy_database("{}_saved", "{}")
 
     def _positions(self):
         return {self.git("rev-parse", "main^{tree}"), *self.git("log", "-g", "--format=%T", "main", "--").split()}
 
     def _is_at_work(self, process):
         return Path(process.info["cwd"] or "/").is_relative_to(self.root)
+
+
+def _copy_database(source, destination):
+    """With `--store postgres`. The names are patterns for that of the test's own."""
+    if url := os.environ.get("ACCORD_DB"):
+        import psycopg
+
+        server, _, name = url.rpartition("/")
+        with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
+            connection.execute(f"DROP DATABASE IF EXISTS {destination.format(name)} WITH (FORCE)")
+            connection.execute(f"CREATE DATABASE {destination.format(name)} TEMPLATE {source.format(name)}")
 
 
 def home_under(root):
