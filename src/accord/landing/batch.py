@@ -201,13 +201,13 @@ class _Batch:
 
     def _propose(self, layer: Layer, is_verified: bool) -> None:
         """Each change goes alone, since pull requests are merged in any order."""
-        from accord.landing.proposing import propose
+        from accord.landing.proposing import is_for_its_own_machine, propose
 
         evidence = self._verifier.verify(layer.commit, applicable(self._checks, layer.paths)) if is_verified else None
         try:
             propose(self._bench, self._target, layer, evidence)
         except AccordError as error:
-            if error.is_about_the_store:
+            if error.is_about_the_store or is_for_its_own_machine(self._context.store, layer.changeset, error):
                 raise
             self._return([layer.entry], Rejection.of(error))
 

@@ -8,7 +8,7 @@ from accord.coordination import changesets, inbox
 from accord.coordination.agents import ACCORD
 from accord.coordination.changesets import Changeset, ChangesetStatus, load_changeset
 from accord.coordination.offers import foreign_side
-from accord.errors import Code
+from accord.errors import AccordError, Code
 from accord.git.history import has_landed, is_ancestor
 from accord.git.remotes import RemoteBranch
 from accord.github.api import GitHub, Pull
@@ -19,6 +19,7 @@ from accord.landing.commits import Committer
 from accord.landing.delivery import Cargo, Delivery, Destination, record_landing
 from accord.landing.entries import Rejection, State
 from accord.landing.proposals import Proposal, proposal_of
+from accord.landing.publishing import fetch_commits
 from accord.landing.returns import tell_owner
 from accord.landing.stack import Layer
 from accord.store.database import Store
@@ -50,9 +51,23 @@ def propose(bench: Bench, target: Target, layer: Layer, evidence: Sequence[Evide
         _leave_queue(context.store, layer, pull)
 
 
+def is_for_its_own_machine(store: Store, changeset: Changeset, error: AccordError) -> bool:
+    """Whether this machine has no way to GitHub, where the change's own may have one."""
+    is_unable = error.code is Code.NOT_FOUND or "gh auth login" in error.message
+    return is_unable and bool(store.machine and foreign_side(store, changeset.branch))
+
+
 def _head_name(context: Context, changeset: Changeset) -> str:
-    is_here = changeset.branch in context.repository.branches() and not foreign_side(context.store, changeset.branch)
-    is_own_branch = changeset.branch != changeset.target and is_here
+    """Its author's branch, whichever machine proposes it, unless another machine had that name first."""
+    name, side = changeset.branch, foreign_side(context.store, changeset.branch)
+    if side:
+        is_branch = (
+            side.own_name == name
+            and not context.repository.git.attempt("check-ref-format", f"refs/heads/{name}").status
+        )
+    else:
+        is_branch = name in context.repository.branches()
+    is_own_branch = is_branch and name != changeset.target
     return changeset.branch if is_own_branch else f"accord/{changeset.intent_id}-{changeset.git_ref[:8]}"
 
 
@@ -108,8 +123,13 @@ def _landed_as(context: Context, target: Target, proposal: Proposal, pull: Pull)
     """A maintainer may also have taken the work by hand, and closed the pull request."""
     if pull.merged_at and is_ancestor(context.repository.git, pull.merge_commit_sha or "", target.commit):
         return pull.merge_commit_sha
+    work = proposal.pushed
+    if not context.objects.exists(work):  # Another machine proposed it.
+        (entry,) = entries.load_entries(context.store, [proposal.entry_id])
+        fetch_commits(context, [changeset := load_changeset(context.store, entry.changeset_id)])
+        work = changeset.git_ref
     with Bench(context, target.commit, target.policy, private=True) as bench:
-        return target.commit if has_landed(bench.merger, proposal.pushed, target.commit) else None
+        return target.commit if has_landed(bench.merger, work, target.commit) else None
 
 
 def _record_merge(store: Store, proposal: Proposal, commit: str) -> None:
