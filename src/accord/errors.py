@@ -1,5 +1,6 @@
 """The one error type. A collision or a failed check is a result, and is not raised."""
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from enum import StrEnum
@@ -36,6 +37,7 @@ class AccordError(Exception):
     """The message states the cause; each hint is a next step."""
 
     def __init__(self, code: Code, message: str, *hints: str) -> None:
+        message = re.sub(r"(://[^\s:/@]*):[^\s/]+@", r"\1@", message)  # A URL that was typed in the wrong place.
         super().__init__(message)
         self.code = code
         self.message = message

@@ -51,6 +51,14 @@ def test_a_conflict_that_another_machine_found_is_merged_in(team, ada, bob):
     assert ada.accord("task", "finish", "Write it", "--agent=ada").data["next"] == "resolve"
 
 
+def test_a_change_that_comes_back_is_told_how_to_get_the_target_that_its_clone_lacks(ada, bob):
+    ada.set_check("true")
+    ada.branch("stripe", RENAME), ada.accord("land", "stripe")
+    caller = bob.branch("paypal", CALL)
+    caller.git(*caller.accord("land").data["rejected"][0]["hints"][-1].partition(": git ")[2].split())
+    assert "charge_card" in caller.read("billing.py")
+
+
 def test_cleanup_recycles_what_another_machine_landed(team, ada, bob):
     ada.set_check("true")
     Repo(ada.path / ada.accord("workspace", "new", "mine").data["path"]).commit({"mine.txt": "x"})

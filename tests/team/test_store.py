@@ -128,3 +128,21 @@ def test_a_write_whose_reply_was_lost_is_safe_to_send_again(repo, command):
     events = repo.accord("events", "audit").data["events"]
     assert repo.accord(*command, ACCORD_AGENT="ada").data == first
     assert repo.accord("events", "audit").data["events"] == events
+
+
+def test_a_role_that_may_not_use_the_teams_schema_is_told_so(ada, cluster, database):
+    ada.accord("project", "create", "Ship")
+    cluster.administer(f"CREATE ROLE stranger LOGIN PASSWORD '{PASSWORD}'")
+    error = ada.accord("project", "list", ACCORD_DB=database.replace("//accord:", "//stranger:")).error
+    assert (error["code"], "permission denied" in error["message"]) == ("STORE_UNAVAILABLE", True)
+
+
+def test_a_copy_to_the_store_in_use_comes_from_the_clones_own_file(ada, bob, database):
+    ada.accord("project", "create", "Ship", ACCORD_DB="")
+    assert ada.accord("store", "copy", database).data["valid"]
+    assert [each["goal"] for each in bob.accord("project", "list").data] == ["Ship"]
+
+
+def test_a_url_in_the_wrong_place_is_not_repeated_with_its_password(ada, database):
+    message = ada.accord("task", "list", database).error["message"]
+    assert ("postgresql://accord@" in message, PASSWORD in message) == (True, False)

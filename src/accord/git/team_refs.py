@@ -89,7 +89,7 @@ class TeamRemote(RemoteBranch):
         if output.status:
             raise AccordError(
                 Code.GIT_FAILED,
-                f"The team's remote `{self.remote}` cannot be {deed}. Git says: {output.complaint}",
+                f"The team's remote `{self.remote}` cannot be {deed}. Git says: {' '.join(output.complaint.split())}",
                 f"Make `git fetch` and `git push` work without a prompt. It must have `{self.branch}`, "
                 "and take refs under refs/accord/. The same request is safe to send again.",
             )

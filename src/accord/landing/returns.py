@@ -31,6 +31,9 @@ STOPPED_AFTER_SECONDS = 600
 def hand_back(context: Context, target: Target, entry: Entry, rejection: Rejection) -> None:
     store = context.store
     rejection = replace(rejection, hints=[*entry.notes, *rejection.hints])  # The fix may be what was not committed.
+    is_remotes = context.has_team_remote and target.branch == context.team_target
+    if is_remotes and any(each.startswith("Rebase") for each in rejection.hints):
+        rejection.hints.append(f"Your own `{target.branch}` may be behind: git pull --rebase origin {target.branch}")
     is_last = rejection.uses_a_retry and entry.retries >= target.policy.queue.max_retries
     with store.transaction():
         changeset = load_changeset(store, entry.changeset_id)

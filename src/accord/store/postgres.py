@@ -89,8 +89,9 @@ class Postgres:
             list(self._connection.notifies(timeout=seconds, stop_after=1))
 
     def schema_version(self) -> int | None:
+        """By its full name: the search path passes in silence over a schema that this role may not use."""
         try:
-            version: int = self.run("SELECT version FROM schema_version").rows[0][0]
+            version: int = self.run(f"SELECT version FROM {self._schema}.schema_version").rows[0][0]
         except psycopg.errors.UndefinedTable:
             tables = self.tables()
             return self.schema_version() if "chain_head" in tables else None if tables else 0

@@ -39,6 +39,7 @@ def _own_work(store: Store, agents: list[str]) -> Iterator[str]:
 
 def _neighbours(store: Store, presence: Presence) -> Iterator[str]:
     diffs = [diff for diff in last_observations(store) if diff.worktree != str(presence.worktree)]
+    diffs = [diff for diff in diffs if diff.worktree or diff.agent_id not in presence.agents]  # A guest's own.
     editing = {*presence.agents, *(diff.agent_id for diff in diffs)}
     plans = [intent for intent in live_intents(store) if intent.agent_id not in editing]
     lines = [*map(_changing, diffs), *(f"`{plan.agent_id}` plans {quoted(plan.summary)}." for plan in plans)]

@@ -46,13 +46,18 @@ def copy(context: Context, stores: list[Text]) -> Copy:
 
     Args:
         stores: [SOURCE] DESTINATION: a file, a postgresql:// URL, or `local` for this clone's own file.
+            The source is by default the store in use or, if that is the destination, `local`.
     """
     context.require_operator("copy the store")
     if len(stores) not in (1, 2):
         hint = "Into a database: accord store copy local postgresql://… Back: accord store copy local"
         raise AccordError(Code.INVALID_INPUT, "A copy needs a destination, after the source if that is another.", hint)
     *origin, goal = (_address(context, each) for each in stores)
-    with _at(context, origin[0] if origin else context.address) as old, _at(context, goal) as new:
+    is_in_use = addresses.without_password(goal) == addresses.without_password(context.address or "")
+    with (
+        _at(context, origin[0] if origin else None if is_in_use else context.address) as old,
+        _at(context, goal) as new,
+    ):
         if not old.is_team and not old.store_file.exists():
             raise AccordError(Code.NOT_FOUND, f"There is no store at {old.store_file}.", "Check the source's path.")
         with closing(old.open_store()) as source, closing(new.open_store()) as destination:
