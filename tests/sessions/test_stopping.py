@@ -137,3 +137,10 @@ def test_cancelling_again_leaves_the_branch_of_a_later_session(shop):
     shop.sql("UPDATE sessions SET state = 'WORKING' WHERE id = 2")
     shop.accord("cancel", 1)
     assert shop.git("branch", "--list", BRANCH) != ""
+
+
+@pytest.mark.parametrize("options", [[], [f"--branch={BRANCH}"]], ids=["left by a killed run", "the user's own"])
+def test_an_empty_branch_is_dropped_unless_the_user_named_it(shop, options):
+    shop.git("branch", BRANCH)
+    assert shop.accord("run", "Goal", *options, *tasks("One"), *agent("true")).data["branch"] == BRANCH
+    assert bool(shop.git("branch", "--list", BRANCH)) == bool(options)

@@ -39,14 +39,17 @@ def _for_goal(context: Context, goal: str, host: str | None) -> str:
         return earlier.branch
     name = context.settings.session.branch_prefix + _slug(goal)
     taken = {*branches, *store.column("SELECT branch FROM sessions WHERE pull_request IS NOT NULL")}
-    is_unused = not store.value("SELECT 1 FROM sessions WHERE branch = ?", name) and not holder_of(
-        context.repository, name
-    )
-    if is_unused and branches.get(name) == context.target().commit:  # As a run leaves it that was killed at its start.
+    if is_left_over(context, name):
         return name
     return next(
         each for each in itertools.chain([name], (f"{name}-{n}" for n in itertools.count(2))) if each not in taken
     )
+
+
+def is_left_over(context: Context, branch: str) -> bool:
+    """Empty and unused, as a run leaves it that was killed at its start."""
+    is_empty = context.repository.find_commit(f"refs/heads/{branch}") == context.target().commit
+    return is_empty and not sessions_on(context.store, branch) and not holder_of(context.repository, branch)
 
 
 def _is_merged(context: Context, session: Session) -> bool:

@@ -20,7 +20,7 @@ from accord.landing import entries
 from accord.landing.admission import Terms, require_means_to_land
 from accord.landing.delivery import Destination, keep_local
 from accord.sessions.authoring import tidy, tree_of, workspaces_of
-from accord.sessions.branches import choose_branch, drop_if_empty
+from accord.sessions.branches import choose_branch, drop_if_empty, is_left_over
 from accord.sessions.launching import close_interrupted
 from accord.sessions.ownership import inside, owning, wait_until_stopped
 from accord.sessions.records import Options, Session, State, load_session, save, sessions_on, set_state, tasks_of
@@ -43,13 +43,14 @@ def start(
 ) -> Session:
     """All that can be refused is refused before any agent costs money, and leaves nothing behind."""
     store, git, base = context.store, context.repository.git, context.target().branch
-    branch = choose_branch(context, goal, branch, host)
+    named, branch = branch, choose_branch(context, goal, branch, host)
     is_new = branch not in context.repository.branches()
     origin = Destination(context, base).read() if is_new else context.target(branch)
     require_means_to_land(context, origin, Terms())
     session = Session(goal=goal, branch=branch, base=base, options=options, host=host)
     if is_new:
         set_branch(git, branch, origin.commit, None)
+    if is_new or (not named and is_left_over(context, branch)):
         session.made_branch_at = origin.commit
     try:
         with store.transaction():
