@@ -183,6 +183,8 @@ class Git(NamedTuple):
             require_supported_version()
         # Git often says only that it is unable to write.
         where = f"{self.directory}, whose disk is full" if is_disk_full(self.directory) else self.directory
+        if self.directory.is_dir() and not os.access(self.directory, os.W_OK):
+            where = f"{self.directory}, which is read-only"
         return AccordError(
             Code.GIT_FAILED,
             f"`git {subcommand}` failed in {where}: {output.complaint}",
