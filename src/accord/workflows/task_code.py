@@ -152,7 +152,7 @@ def commit_all(context: Context, worktree: Worktree, message: str) -> None:
         raise AccordError(
             Code.FORBIDDEN,
             f"Nothing was committed: {'; '.join(problems[:5])}.",
-            "Take that out, or have Git ignore the file, then finish again.",
+            "Take that out, then finish again. If the file is new and should not be committed, have Git ignore it.",
         )
     if edits or worktree.in_progress:
         # The hooks may be the agent's own code, and run outside its sandbox.
