@@ -6,8 +6,10 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from accord.context import Context
+from accord.coordination import inbox
 from accord.errors import AccordError
 from accord.operations import Name, operation
+from accord.store.database import marks
 from accord.workflows.fleet import LOCAL_VIEW
 from accord.workflows.inspection import Inspection
 from accord.workflows.presence import Presence, check_in
@@ -31,6 +33,8 @@ class Heard(Struct):
     agents: list[str]
     worktree: str
     failure: str | None  # Why the look failed. That does not hold back the messages that are waiting.
+    has_more: bool = False  # Messages that did not fit.
+    shortest_lease: int | None = None
 
 
 @operation("visit", for_agents=True)
@@ -66,7 +70,10 @@ def visit(
         if call.speaks
         else ""
     )
-    return Heard(text, told, presence.agents, str(presence.worktree), failure)
+    has_more = any(inbox.messages_for(store, agent, include_read=False, limit=1) for agent in presence.agents)
+    leases = f"SELECT min(lease_seconds) FROM leases WHERE agent_id IN ({marks(presence.agents)})"
+    shortest_lease = store.value(leases, *presence.agents)
+    return Heard(text, told, presence.agents, str(presence.worktree), failure, has_more, shortest_lease)
 
 
 def _look(context: Context, presence: Presence, prepare: Callable[[Inspection], None]) -> list[Remark]:

@@ -9,7 +9,7 @@ from contextlib import closing
 from pathlib import Path
 
 LOOK_EVERY_SECONDS = 30  # For an agent that only reads, while a neighbour with no hooks edits.
-ASK_TEAM_EVERY_SECONDS = 5  # For such an agent too: a driver and a connection cost several times the rest.
+_ASK_TEAM_EVERY_SECONDS = 5  # For such an agent too: a driver and a connection cost several times the rest.
 _LEASE_SLACK = 0.01  # The share of a lease that may pass before mere reading renews it.
 _CLOCK_SLACK_SECONDS = 0.02
 _OCCUPIED_SECONDS = 1800
@@ -36,6 +36,7 @@ class Seat:
         self.agents: list[str] = known.get("agents", [])
         self.store: str = known.get("store", "")  # Its file. A team's store has none.
         self.served_at: float = known.get("served_at", 0)
+        self.rest_seconds: float = known.get("rest_seconds", 0)  # Until a team is next asked, after mere reading.
         self.looked_at: float = known.get("looked_at", 0)
         self.stalled_at: float = known.get("stalled_at", 0)
 
@@ -53,12 +54,16 @@ class Seat:
     def is_due_for_a_look(self) -> bool:
         return not 0 <= time.time() - self.looked_at < LOOK_EVERY_SECONDS
 
+    def rest(self, shortest_lease: int | None, *, has_more: bool) -> None:
+        for_lease = shortest_lease * _LEASE_SLACK if shortest_lease else _ASK_TEAM_EVERY_SECONDS
+        self.rest_seconds = 0 if has_more else min(_ASK_TEAM_EVERY_SECONDS, for_lease)
+
     def has_nothing_due(self, *, may_wait: bool) -> bool:
         """A shortcut only: if it says no, or cannot tell, the full hook decides what is due."""
         if self.needs_briefing or self.is_due_for_a_look or not self.agents:
             return False
         if not self.store:
-            return may_wait and 0 <= time.time() - self.served_at < ASK_TEAM_EVERY_SECONDS and not self._has_rung()
+            return may_wait and 0 <= time.time() - self.served_at < self.rest_seconds and not self._has_rung()
         too_short = (time.time() - self.served_at) / _LEASE_SLACK
         try:
             with closing(sqlite3.connect(f"{Path(self.store).as_uri()}?mode=rw", timeout=0, uri=True)) as store:

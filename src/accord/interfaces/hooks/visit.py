@@ -48,6 +48,7 @@ class Visit:
         seat.needs_briefing = step.moment is Moment.COMPACTION or (seat.needs_briefing and not call.briefs)
         seat.agents, seat.worktree, seat.told = heard.agents, heard.worktree, heard.told
         seat.store, seat.served_at = "" if context.is_team else str(context.store_file), time.time()
+        seat.rest(heard.shortest_lease, has_more=heard.has_more)
         if call.looks:
             seat.looked_at = seat.served_at
         if call.looks and not self._outage and LOCAL_VIEW in seat.told and not self._is_remote_away():
