@@ -117,7 +117,8 @@ def test_the_watcher_finds_a_collision_unasked(repo, server):
         one.write({"a.py": "def g():\n    pass\n"})
         other.write({"b.py": "from a import f\n"})
         found = next(event for event in events_in(reply) if event["kind"] == "finding.opened")
-    assert found["payload"]["kind"] == "broken_reference"
+    listed = {each["id"]: each["kind"] for each in server.get("conflicts/list").data}
+    assert listed[found["subject"]] == "broken_reference"
 
 
 def test_a_stream_resumes_where_it_stopped_and_ends_with_its_token(server):
