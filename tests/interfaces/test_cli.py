@@ -39,6 +39,8 @@ def test_shared_options_go_before_between_or_after_the_command(repo):
     ("words", "code", "part"),
     [
         (["chek"], "INVALID_INPUT", "Did you mean `check`?"),
+        (["merge", "paypal"], "INVALID_INPUT", "accord land BRANCH"),
+        (["checks", "set", "test", "pytest", "-q"], "INVALID_INPUT", "goes after `--`"),
         (["intent", "pubish"], "INVALID_INPUT", "`intent publish`"),
         (["intent", "publish", "--sumary=x"], "INVALID_INPUT", "Did you mean `--summary`?"),
         (["intent", "publish"], "INVALID_INPUT", "Missing `--summary`"),
@@ -85,7 +87,7 @@ def test_the_demo_tells_the_whole_story(tmp_path):
 
 
 def test_help_leads_with_five_commands_and_names_all_the_others():
-    _, _, first, others, _ = cli("--help").stdout.split("\n\n")
+    _, _, first, others, *_ = cli("--help").stdout.split("\n\n")
     leading = [line.split()[0] for line in first.splitlines()[1:]]
     assert leading == ["setup", "workspace", "status", "check", "land"]
     assert set(GROUPS) - set(leading) <= set(re.findall(r"[\w-]+", others))

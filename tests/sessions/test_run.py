@@ -28,6 +28,12 @@ def test_tasks_land_on_a_new_branch_and_the_users_checkout_is_left_as_it_was(sho
     assert shop.accord("land", BRANCH).status == 0
 
 
+def test_a_branch_named_like_the_prefix_is_stepped_around(shop):
+    shop.git("branch", "feature")
+    session = shop.accord("run", "Goal", *tasks("One"), *agent()).data
+    assert (session["state"], session["branch"]) == ("COMPLETE", "feature-goal")
+
+
 def test_the_users_own_branch_is_the_feature_branch(shop):
     shop.git("switch", "--quiet", "--create", "mine")
     shop.write({"greeting.txt": "Edited\n"})

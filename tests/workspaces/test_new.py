@@ -211,3 +211,9 @@ def test_another_repositorys_workspace_in_place_of_a_deleted_one_is_never_touche
     project.accord("agent", "register", "ada", f"--worktree={in_use}")
     project.accord("task", "finish", "Done", "--agent=ada")
     assert [each.git("status", "--porcelain") for each in theirs] == ["?? draft"] * 2
+
+
+def test_a_branch_named_like_the_prefix_is_named_as_the_cause(repo):
+    repo.git("branch", "agent")
+    error = repo.accord("workspace", "new", "paypal").error
+    assert error["message"] == "Git cannot make `agent/paypal` while there is a branch `agent`."

@@ -13,7 +13,7 @@ from accord.git.checkouts import delete_branch, is_branch_name
 from accord.github.api import GitHub
 from accord.github.pull_requests import state_of
 from accord.sessions.records import Session, State, save, sessions_on
-from accord.workspaces.places import holder_of
+from accord.workspaces.places import branch_in_the_way, holder_of
 from accord.workspaces.standing import is_landed
 
 MAX_SLUG_LENGTH = 48
@@ -38,6 +38,8 @@ def _for_goal(context: Context, goal: str, host: str | None) -> str:
     if earlier and earlier.branch in branches and not _is_merged(context, earlier):
         return earlier.branch
     name = context.settings.session.branch_prefix + _slug(goal)
+    if branch_in_the_way(context.repository, name):
+        name = name.replace("/", "-")
     taken = {*branches, *store.column("SELECT branch FROM sessions WHERE pull_request IS NOT NULL")}
     if is_left_over(context, name):
         return name

@@ -15,7 +15,7 @@ from accord.git.checkouts import is_branch_name, open_checkout, set_branch
 from accord.git.status import read_status
 from accord.workspaces import pool, ports
 from accord.workspaces.files import some
-from accord.workspaces.places import holder_of, lock_file
+from accord.workspaces.places import branch_in_the_way, holder_of, lock_file
 from accord.workspaces.records import Slot, Tenancy, task_awaiting
 from accord.workspaces.setup_command import Launch
 from accord.workspaces.supplies import Supplies
@@ -114,6 +114,9 @@ def _spare_tip(context: Context, tenancy: Tenancy) -> str | None:
     if not is_branch_name(repository.git, branch):
         hint = 'Correct it in accord.toml: [workspace] branch_prefix = "agent/"'
         raise AccordError(Code.INVALID_INPUT, f"Git does not allow the branch name `{branch}`.", hint)
+    if other := branch_in_the_way(repository, branch):
+        hint = "Rename that branch, or set another `branch_prefix` under [workspace] in accord.toml."
+        raise AccordError(Code.INVALID_INPUT, f"Git cannot make `{branch}` while there is a branch `{other}`.", hint)
     tip = repository.find_commit(f"refs/heads/{branch}")
     if not tip:
         return None

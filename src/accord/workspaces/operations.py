@@ -43,7 +43,7 @@ def list_all(context: Context) -> "Listing":
 # Not a tool: an agent could take the folder from under another, whose next edit would fall in the pool.
 @operation("workspace remove", positional=("name",))
 def remove(context: Context, name: Name) -> "Removed":
-    """Save all that a workspace holds, and recycle its folder.
+    """Remove a workspace, after saving all that it holds.
 
     Its branch is deleted only if it has landed. `accord workspace restore` undoes the removal.
 

@@ -66,3 +66,9 @@ def _own_folder(repository: Repository, variable: str, default: str) -> Path:
     project = common_dir.parent.name if common_dir.name == ".git" else common_dir.stem
     folder = base if base.is_absolute() else Path.home() / default
     return (folder / "accord" / f"{project}-{digest_of(common_dir)[:8]}").resolve()
+
+
+def branch_in_the_way(repository: Repository, branch: str) -> str | None:
+    """Git cannot hold `feature/pay` beside a branch `feature`."""
+    parents = (branch[:place] for place, character in enumerate(branch) if character == "/")
+    return next((parent for parent in parents if repository.find_commit(f"refs/heads/{parent}")), None)

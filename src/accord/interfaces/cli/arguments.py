@@ -38,7 +38,9 @@ class Parser(argparse.ArgumentParser):
 
     def error(self, message: str) -> NoReturn:
         hints = [f"`{self.prog} --help` lists the options."]
-        if unknown := message.partition("unrecognized arguments: --")[2]:
+        if message.startswith("unrecognized") and "argv" in self.operation.positional:
+            hints.insert(0, f"A command with options of its own goes after `--`: {usage(self.operation)}")
+        elif unknown := message.partition("unrecognized arguments: --")[2]:
             known = [each.spelling for each in self.flags] + [each.spelling for each in shared_flags(self.flags)]
             hints.insert(0, did_you_mean(f"--{unknown.split()[0].partition('=')[0]}", known))
         raise AccordError(Code.INVALID_INPUT, f"{message[0].upper()}{message[1:]}.", *hints)

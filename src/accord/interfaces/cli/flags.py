@@ -77,7 +77,7 @@ class Flag:
     def description(self) -> str:
         text = self._operation.describe(self._parameter)
         if self.is_switch:
-            return f"Skip this: {text[:1].lower()}{text[1:]}" if self.default else text
+            return f"Turn off this default: {text[:1].lower()}{text[1:]}" if self.default else text
         if not all(choice in text for choice in self.choices):
             text += f" One of: {', '.join(self.choices)}."
         if self.is_list and not self.is_positional:

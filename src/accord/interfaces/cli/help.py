@@ -11,15 +11,20 @@ from accord.interfaces.cli.wording import gist, in_command_words
 from accord.operations import Operation
 
 WIDTH = 100
+_WORDS = (
+    "The target is the branch that work lands on. `check` looks for collisions; `checks` are your tests. "
+    "The operator is you, as opposed to an agent."
+)
 
 
 def overview(*, in_full: bool) -> str:
     sections = [_section(topic, ((word, each.summary) for word, each in TOPICS[topic].items())) for topic in TOPICS]
     names = ((topic, ", ".join(groups)) for topic, groups in list(TOPICS.items())[1:])
     return _page(
-        ["Warn coding agents of collisions in one Git repository, and land only verified trees."],
+        ["Warn coding agents of collisions in one Git repository, and land only what passes its tests."],
         ["usage: accord [-C DIR] [--db FILE|URL] [--json] COMMAND"],
         *(sections if in_full else [sections[0], _section("More commands", names)]),
+        _paragraph(_WORDS),
         ["Next: accord COMMAND --help, accord help --all, or accord demo to see it at work."],
     )
 

@@ -22,6 +22,14 @@ from accord.operations import Operation
 YES, NO, ERROR, INTERRUPTED = 0, 1, 2, 130
 
 _WITH_A_LIVE_VIEW = ("run", "retry")
+# Words that other tools have taught people to try. The nearest spelling would mislead.
+_HABITS = {
+    "init": "A repository needs no preparing. `accord doctor` says what landing needs; `accord setup` wires agents in.",
+    "merge": "To merge a branch once its tests pass: accord land BRANCH",
+    "worktree": "Did you mean `workspace`?",
+    "log": "Did you mean `events list`?",
+    "config": "Settings go in accord.toml, at the repository's root. `accord checks set` names a check.",
+}
 
 
 def run(argv: list[str]) -> int:
@@ -47,7 +55,8 @@ def _dispatch(argv: list[str], as_json: bool) -> int:
         _print(f"accord {__version__}" if "--version" in argv else _overview(argv))
         return YES
     if word not in GROUPS:
-        raise AccordError(Code.INVALID_INPUT, f"`{word}` is not a command.", did_you_mean(word, GROUPS))
+        hint = _HABITS.get(word) or did_you_mean(word, GROUPS)
+        raise AccordError(Code.INVALID_INPUT, f"`{word}` is not a command.", hint)
     operations = load_group(word, until=f"{word} {_take_word(list(argv))}")
     operation = _choose(word, operations, argv)
     if operation is None:

@@ -1,6 +1,7 @@
 """The server's life: listen, say where, serve, and end promptly on a signal."""
 
 import asyncio
+import errno
 import gc
 import signal
 import socket
@@ -125,6 +126,10 @@ def _listen(options: Options) -> socket.socket:
     try:
         listener = socket.create_server((options.host, options.port), family=family, backlog=MAX_CONNECTIONS)
     except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            problem = f"Port {options.port} of {options.host} is already in use."
+            hint = "If `accord serve` is running there, use that one. Otherwise choose another `--port`; 0 picks one."
+            raise AccordError(Code.SYSTEM_ERROR, problem, hint) from None
         problem = f"Port {options.port} of {options.host} cannot be listened on: {error.strerror}."
         raise AccordError(Code.SYSTEM_ERROR, problem, "Choose another with `--port`, or check `--host`.") from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # Connections inherit it.

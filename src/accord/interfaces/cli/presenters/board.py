@@ -36,7 +36,7 @@ def _tasks(tasks: list[Data]) -> Iterator[str]:
         ]
         for each in tasks
     )
-    yield from table(["TASK", "P", "STATE", "HOLDER", "TITLE", "BECAUSE"], rows, "No such task.")
+    yield from table(["TASK", "PRIORITY", "STATE", "HOLDER", "TITLE", "WAITS BECAUSE"], rows, "No such task.")
     if tasks and "next_offset" in tasks[-1]:
         yield f"There are more: --offset {tasks[-1]['next_offset']}"
 
@@ -84,26 +84,35 @@ def _assignment(assignment: Data) -> Iterator[str]:
     if assignment["workspace"]:
         yield from warnings(assignment["workspace"]["warnings"])
         yield f"Work in {assignment['workspace']['path']}"
-        yield 'When it is done, there: accord task finish "SUMMARY"'
+        yield 'When it is done, run this there: accord task finish "SUMMARY"'
 
 
 def _finish(finish: Data) -> Iterator[str]:
     yield in_command_words(finish["message"])
     if finish["next"] == "queue":
         yield "To wait for it here: accord queue run"
+    elif finish["next"] == "review":
+        yield "A reviewer finds it with: accord review queue"
 
 
 def _review_queue(pending: list[Data]) -> Iterator[str]:
     for each in pending:
         escalated = ", escalated to you" if each["escalated"] else ""
-        yield styled(f"Submission {each['id']} by {each['submitted_by']}{escalated}: {each['task_title']}", "bold")
+        heading = f"Submission {each['id']} by {each['submitted_by']}{escalated}, for task {each['task_id']}"
+        yield styled(f"{heading}: {each['task_title']}", "bold")
         yield from indented(f"{each['content']}\n{each['self_assessment']}", "  | ")
         yield from (f"  ran {run['command']}: {'passed' if run['passed'] else 'failed'}" for run in each["check_runs"])
         yield from _code(each["code"]) if each["code"] else ()
         yield ""
-    yield f"{counted(len(pending), 'submission')} waiting." + (
-        " Approve one: accord review approve ID" if pending else ""
-    )
+    yield f"{counted(len(pending), 'submission')} waiting."
+    if pending:
+        yield "Approve one: accord review approve SUBMISSION"
+        yield 'Or send it back: accord review post SUBMISSION request_changes --comments "WHAT TO CHANGE"'
+
+
+def _verdict(review: Data) -> Iterator[str]:
+    done = "Approved" if review["verdict"] == "approve" else "Sent back"
+    yield f"{done} submission {review['submission_id']}, for task {review['task_id']}."
 
 
 def _code(code: Data) -> Iterator[str]:
@@ -188,7 +197,7 @@ PRESENTERS = {
     "task finish": _finish,
     "review submit": lambda submission: [f"Submission {submission['id']} waits for a review."],
     "review queue": _review_queue,
-    **dict.fromkeys(("review post", "review approve"), lambda each: [f"Task {each['task_id']}: {each['verdict']}."]),
+    **dict.fromkeys(("review post", "review approve"), _verdict),
     "context save": lambda entry: [f"Saved {entry['key']}."],
     **dict.fromkeys(("context search", "context history"), _entries),
 }
