@@ -111,3 +111,10 @@ def test_the_operators_check_wins_and_an_agent_cannot_weaken_it(repo):
     repo.branch("side", {"a": "1"})
     assert (repo.accord("land", "side").status, count_runs(runs)) == (0, 1)
     assert [each["run"] for each in repo.accord("checks", "remove", "test").data] == ["false"]
+
+
+@pytest.mark.parametrize("pattern", ["./src", "./src/*.py", "*.{pyi,py}", "{lib,src}/**/*.{py,pyi}"])
+def test_paths_written_as_for_a_shell_do_not_switch_a_check_off(repo, pattern):
+    repo.accord("checks", "set", "test", "--path", pattern, "--", "test", "!", "-e", "src/bad.py")
+    repo.branch("side", {"src/bad.py": "1"})
+    assert repo.accord("land", "side").data["rejected"][0]["code"] == "CHECK_FAILED"
