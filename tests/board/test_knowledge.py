@@ -110,3 +110,11 @@ def test_a_discussion_settles_its_finding_once_both_parties_have_spoken(board):
     board("discussion", "post", 1, "Agreed", "--agent=ada")
     assert board(*resolve).data["finding"]["status"] == "RESOLVED"
     assert board("project", "retrospective").data["collisions"]["caught_at"] == {"plan": 1}
+
+
+def test_repeating_a_decision_in_place_of_another_supersedes_it(board):
+    board.plan("Bake")
+    board("decision", "record", "Use rye")
+    board("decision", "record", "Use wheat")
+    again = [board("decision", "record", "Use wheat", "--supersedes=1").data["id"] for _ in range(2)]
+    assert [board("decision", "list").data[0]["superseded_by"]] * 2 == again

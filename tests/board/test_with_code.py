@@ -388,3 +388,173 @@ def test_a_task_never_takes_a_later_workspace_of_the_same_name_for_its_own(team,
     repo.sql("UPDATE workspaces SET since = '2001-01-01T00:00:00'")
     take(team, "ada")
     assert [each["name"] for each in team("workspace", "list").data["workspaces"]] == ["own", "task-2"]
+
+
+KEY = "AKIA" + "A" * 16
+
+
+def test_a_secret_that_a_later_commit_deletes_does_not_land_in_the_history(team):
+    team.plan("Bake")
+    workspace, _ = take(team, "ada")
+    workspace.commit({"keys.py": KEY, "loaf": "1"})
+    workspace.write({"keys.py": None})
+    assert "keys.py looks like a secret" in finish(team, "ada").error["message"]
+
+
+def test_a_secret_in_a_published_changeset_does_not_reach_the_reviewer(team):
+    team.plan("Bake")
+    workspace, _ = take(team, "ada")
+    workspace.commit({"keys.py": KEY})
+    workspace.accord("changeset", "publish", "--summary=Keys")
+    assert team("review", "submit", 1, "Done", "--agent=ada", "--changeset-id=cs-1").error["code"] == "FORBIDDEN"
+
+
+def returned_for_a_conflict(team, repo, on_target):
+    team.plan("Bake")
+    workspace, _ = take(team, "ada")
+    repo.commit({"old.txt": "theirs\n"} | on_target)
+    workspace.write({"old.txt": "ours\n"})
+    finish(team, "ada")
+    land(team)
+    return workspace
+
+
+def test_what_the_target_brings_into_a_merge_is_not_held_against_the_agent(team, repo):
+    fixtures = {".env.test": "MODE=test\n", "fixtures/key": KEY, "fixtures/conflict": "<<<<<<< ours\n"}
+    workspace = returned_for_a_conflict(team, repo, fixtures)
+    assert finish(team, "ada").data["next"] == "resolve"
+    workspace.write({"old.txt": "both\n"})
+    assert finish(team, "ada").data["next"] == "queue"
+    land(team)
+    assert repo.read("old.txt") == "both\n"
+
+
+def test_conflict_markers_of_another_length_are_not_committed(team, repo):
+    repo.commit({".gitattributes": "*.txt conflict-marker-size=32\n"})
+    returned_for_a_conflict(team, repo, {})
+    assert finish(team, "ada").data["next"] == "resolve"
+    assert "conflict markers" in finish(team, "ada").error["message"]
+
+
+@pytest.mark.parametrize(
+    ("mine", "theirs"),
+    [("a.local", "a.local"), ("a.local", "a.local/b"), ("a.local/b", "a.local"), ("a.local/b", "a.local/b")],
+)
+def test_merging_the_target_in_never_overwrites_an_ignored_file(team, repo, mine, theirs):
+    repo.commit({".gitignore": "*.local\n"})
+    workspace = returned_for_a_conflict(team, repo, {".gitignore": "", theirs: "theirs", "c.local/new": "1"})
+    workspace.write({mine: "mine", "c.local/old": "1"})
+    assert f"would overwrite {theirs}, which" in finish(team, "ada").error["message"]
+    assert workspace.read(mine) == "mine"
+
+
+@pytest.fixture
+def strict(team):
+    """The project needs reviews, and the target does not."""
+    team.plan("Nothing")
+    team("task", "cancel", 1)
+    team("project", "create", "A bank", "--require-review")
+    team.plan("Count")
+    return team
+
+
+def outcome(reply):
+    return [each["code"] for each in reply.data["rejected"]] or "landed"
+
+
+@pytest.mark.parametrize("has_worktree", [True, False])
+def test_other_work_of_a_tasks_holder_does_not_finish_the_task(team, repo, has_worktree):
+    team.plan({"title": "Price by size", "scopes": ["file:shop.py=modify"]}, {"title": "Use it", "depends_on": [0]})
+    take(team, "ada")[0].commit({"sizes": "1"})
+    hotfix = repo.branch("hotfix", {"shop.py": "def price(item):\n    return 2\n"})
+    if not has_worktree:
+        repo.git("worktree", "remove", hotfix.path)
+    assert outcome(team("land", "hotfix", "--agent=ada")) == "landed"
+    assert (team.task(1)["status"], team("task", "next", "--agent=bob").data["reason"]) == ("claimed", "wait")
+
+
+def test_of_two_tasks_the_one_whose_workspace_landed_is_done(team):
+    team.plan("Bake", "Sell")
+    take(team, "ada")
+    team.submit(1, "ada")
+    second, _ = take(team, "ada")
+    second.commit({"till": "1"})
+    team.review(1, "request_changes", "rev")
+    assert outcome(second.accord("land")) == "landed"
+    assert (team.task(1)["status"], team.task(2)["status"]) == ("in_progress", "done")
+
+
+def test_a_branch_that_holds_unapproved_work_needs_a_review_too(strict, repo):
+    workspace, _ = take(strict, "ada")
+    workspace.write({"ledger": "1"})
+    assert finish(strict, "ada").data["next"] == "review"
+    stacked = repo.branch("stacked", {"report": "1"}, start=workspace.git("rev-parse", "HEAD"))
+    assert outcome(stacked.accord("land")) == ["APPROVAL_REQUIRED"]
+
+
+def test_a_branch_on_top_of_approved_work_needs_no_review(strict, repo):
+    workspace, _ = take(strict, "ada")
+    strict("queue", "pause")
+    for submission, verdict in enumerate(["request_changes", "approve"], 1):
+        workspace.write({"ledger": verdict})
+        finish(strict, "ada")
+        strict.review(submission, verdict, "rev")
+    stacked = repo.branch("stacked", {"report": "1"}, start=workspace.git("rev-parse", "HEAD"))
+    assert stacked.accord("queue", "add").data["rejected"] == []
+
+
+def test_an_afterthought_to_a_reviewed_task_needs_a_review_too(strict, repo):
+    workspace, _ = take(strict, "ada")
+    workspace.write({"ledger": "1"})
+    finish(strict, "ada")
+    strict.review(1, "approve", "rev")
+    land(strict)
+    workspace.write({"afterthought": "1"})
+    assert finish(strict, "ada").data["next"] == "approval"
+
+
+def test_code_that_follows_a_submission_with_none_is_submitted(strict, repo):
+    workspace, _ = take(strict, "ada")
+    assert finish(strict, "ada").data["submission_id"] == 1
+    workspace.write({"ledger": "1"})
+    assert finish(strict, "ada").data["submission_id"] == 2
+    strict.review(2, "approve", "rev")
+    land(strict)
+    assert "ledger" in repo.files_on("main")
+
+
+def test_the_same_words_for_other_code_are_not_the_same_submission(strict):
+    workspace, _ = take(strict, "ada")
+    workspace.commit({"ledger": "1"})
+    assert strict.submit(2, "ada").data["id"] == strict.submit(2, "ada").data["id"]
+    workspace.commit({"ledger": "2"})
+    assert "finish_work" in strict.submit(2, "ada").error["hints"][0]
+
+
+def test_further_comments_are_not_taken_for_the_same_review(strict):
+    take(strict, "ada")
+    strict.submit(2, "ada")
+    assert strict.review(1, "request_changes", "rev").data == strict.review(1, "request_changes", "rev").data
+    assert strict.review(1, "request_changes", "rev", "And more").error["code"] == "INVALID_TRANSITION"
+
+
+def test_edits_in_another_worktree_than_the_last_tasks_are_not_called_done(team, repo):
+    team.plan("Think")
+    take(team, "ada")
+    finish(team, "ada")
+    own = repo.worktree("own")
+    own.write({"loaf": "1"})
+    (hint,) = own.accord("task", "finish", "Baked", "--agent=ada").error["hints"]
+    own.accord(*hint.partition(": accord ")[2].split())
+    assert own.accord("task", "finish", "Baked", "--agent=ada").data["next"] == "queue"
+    land(team)
+    assert "loaf" in repo.files_on("main")
+
+
+def test_an_identity_that_is_only_in_the_environment_authors_the_commit(team, repo, monkeypatch):
+    team.plan("Bake")
+    take(team, "ada")[0].write({"loaf": "1"})
+    monkeypatch.setenv("GIT_AUTHOR_NAME", "From the environment")
+    finish(team, "ada")
+    land(team)
+    assert repo.git("log", "-1", "--format=%an") == "From the environment"

@@ -1,9 +1,11 @@
+import shlex
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 
-from support import Repo, branches, count_runs
+from support import ACCORD, Repo, branches, count_runs
 
 
 @pytest.fixture
@@ -157,3 +159,29 @@ def test_a_refused_push_lands_nothing(repo, remote):
     repo.branch("side", {"a": "1"})
     assert "protected branch" in repo.accord("land", "side").data["rejected"][0]["reason"]
     assert "a" not in repo.files_on("main") | remote.files_on("main")
+
+
+def test_a_revision_that_is_queued_during_the_push_lands_after_it(repo, remote):
+    side = repo.branch("side", {"first": "1"})
+    side.write({"second": "1"})
+    revise = f"cd {side.path} && git add . && git commit -qm Second && {shlex.join(ACCORD)} queue add side"
+    hook = repo.path / ".git/hooks/pre-push"
+    hook.write_text(f'#!/bin/sh\nrm "$0"\nunset GIT_DIR\n{revise}\n')
+    hook.chmod(0o755)
+    (landed,) = repo.accord("land", "side").data["landed"]
+    assert (landed["changeset_id"], landed["commit"]) == ("cs-2", remote.git("rev-parse", "main"))
+    assert remote.git("log", "-2", "--format=%s", "main").splitlines() == ["Second", "Work of side"]
+
+
+@pytest.mark.sqlite_only
+@pytest.mark.parametrize("advice", [0, 1])
+def test_a_workspace_does_not_publish_the_unpushed_commits_that_it_began_on(repo, remote, advice):
+    repo.commit({"private": "1"})
+    workspace = Repo(Path(repo.accord("workspace", "new", "side").data["path"]))
+    workspace.commit({"a": "1"})
+    (refusal,) = repo.accord("land", "side").data["rejected"]
+    assert "private" not in remote.files_on("main")
+    program, *words = refusal["hints"][advice].partition(": ")[2].split()
+    getattr(workspace, program)(*words)
+    assert repo.accord("land", "side").status == 0
+    assert remote.files_on("main") & {"a", "private"} == [{"a", "private"}, {"a"}][advice]

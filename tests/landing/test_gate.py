@@ -242,3 +242,13 @@ def test_merging_the_target_in_does_not_hide_a_collision_of_a_returned_change(re
         repo.accord("check")
         repo.accord("conflicts", "override", finding["id"], "--reason=It is never run")
     assert mine.accord("land").status == 0
+
+
+def test_an_approval_does_not_cover_a_submodule_that_git_is_told_to_ignore(repo, runs):
+    modules = '[submodule "lib"]\n\tpath = lib\n\turl = ./lib\n\tignore = all\n'
+    repo.commit({"accord.toml": "[gate]\nreview = true\n", ".gitmodules": modules})
+    side = repo.branch("side", {"a": "1"})
+    repo.accord("changeset", "approve", publish(side)["id"])
+    side.git("update-index", "--add", "--cacheinfo", f"160000,{side.git('rev-parse', 'HEAD')},lib")
+    side.git("commit", "--amend", "--no-edit")
+    assert refusal(repo, "side") == "APPROVAL_REQUIRED"

@@ -43,7 +43,9 @@ def record_decision(
     with store.transaction():
         project, writer = load_project(store, project_id), act_as(context, name).id if name else ""
         for last in standing_decisions(store, project.id, 1):
-            if (last.decision, last.rationale, last.author) == (decision, rationale, writer):
+            successor = store.value("SELECT superseded_by FROM decisions WHERE id = ?", supersedes or 0)
+            is_same = (last.decision, last.rationale, last.author) == (decision, rationale, writer)
+            if is_same and (supersedes is None or successor == last.id):
                 return last  # The same request again.
         recorded = add_decision(store, project.id, decision, rationale, writer)
         replace = "UPDATE decisions SET superseded_by = ? WHERE id = ? AND project_id = ? AND superseded_by IS NULL"

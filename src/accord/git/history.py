@@ -7,7 +7,7 @@ from accord.git.merge import Merger
 from accord.git.process import Git, encode_path
 from accord.graphs import reachable
 
-_PATCH = ("diff-tree", "-p", "--no-renames", "--full-index")
+_PATCH = ("diff-tree", "-p", "--no-renames", "--full-index", "--ignore-submodules=none")
 MAX_COMMITS_SEARCHED = 500
 
 

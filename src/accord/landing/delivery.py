@@ -174,7 +174,8 @@ def record_landing(store: Store, delivery: Delivery) -> None:
     landed = []
     for cargo in delivery.cargo:
         (entry,) = entries.load_entries(store, [cargo.entry_id])
-        entries.finish_entry(store, entry, State.LANDED, ACCORD, notes=cargo.notes)
+        if entry.changeset_id == cargo.changeset_id:  # Or a revision took its place on the way, and has yet to land.
+            entries.finish_entry(store, entry, State.LANDED, ACCORD, notes=cargo.notes)
         changeset = changesets.load_changeset(store, cargo.changeset_id)
         changeset.verification, changeset.landed_commit = cargo.verification, cargo.landed_as
         note_landed(store, cargo.originals, cargo.landed_as)
@@ -186,9 +187,10 @@ def record_landing(store: Store, delivery: Delivery) -> None:
 
 def close_landed(store: Store, landed: Sequence[Changeset], actor: str, **details: object) -> None:
     """Finish the changesets, their intents, and the findings about their branches."""
+    latest = [each for each in landed if each.status is not ChangesetStatus.SUPERSEDED]
     for changeset in landed:
         changesets.promote(store, changeset, ChangesetStatus.COMMITTED, actor, **details)
-    finish_intents(store, [load_intent(store, each.intent_id) for each in landed], IntentStatus.COMMITTED, actor)
+    finish_intents(store, [load_intent(store, each.intent_id) for each in latest], IntentStatus.COMMITTED, actor)
     branches = {changeset.branch for changeset in landed}
     about_them = [each for each in findings.open_findings(store) if branches.intersection(each.sides)]
     findings.close(store, about_them, "One side has landed.")

@@ -7,7 +7,7 @@ from accord.config import FILE_NAME
 from accord.context import Context, Target
 from accord.coordination.changesets import Approval, Changeset, approvals_of
 from accord.coordination.findings import Finding
-from accord.coordination.intents import IntentStatus, blocking_findings, load_intent
+from accord.coordination.intents import UNFINISHED, IntentStatus, blocking_findings, load_intent
 from accord.errors import Code
 from accord.git.history import patch_id
 from accord.landing.entries import Rejection
@@ -55,7 +55,7 @@ class Gate:
                 )
         return None
 
-    def needs_review(self, intent_id: str) -> bool:
+    def _needs_review(self, intent_id: str) -> bool:
         return self._policy.review or load_intent(self._context.store, intent_id).needs_review
 
     def protected(self, changed: Collection[str]) -> list[str]:
@@ -63,17 +63,38 @@ class Gate:
 
     def unapproved(self, changeset: Changeset, changed: Collection[str]) -> Rejection | None:
         protected = self.protected(changed)
-        if not protected and not self.needs_review(changeset.intent_id):
+        needs_review = bool(protected) or self._needs_review(changeset.intent_id)
+        carried = None if needs_review else self._unapproved_beneath(changeset)
+        if not needs_review and not carried:
             return None
-        approvals = approvals_of(self._context.store, changeset.intent_id, name_diff(self._context, changeset))
-        if any(approval.by_operator or not protected for approval in approvals):
+        if any(approval.by_operator or not protected for approval in self._approvals(changeset)):
             return None
-        if protected:
+        if carried:
+            reason = f"{changeset.id} holds the commits of {carried.id}, which nobody has approved."
+        elif protected:
             reason = f"{changeset.id} changes {', '.join(protected[:5])}, which needs the operator's approval."
         else:
             reason = f"{changeset.id} needs a review: nobody but its author has approved this diff."
         hint = "Ask the operator to look at it." if protected else "Ask another agent, or the operator, to review it."
         return Rejection(code=Code.APPROVAL_REQUIRED, reason=reason, hints=[hint], files=protected)
+
+    def _approvals(self, changeset: Changeset) -> list[Approval]:
+        return approvals_of(self._context.store, changeset.intent_id, name_diff(self._context, changeset))
+
+    def _unapproved_beneath(self, changeset: Changeset) -> Changeset | None:
+        """Stacking a branch on work that awaits a review is no way around it."""
+        if not self._under_review:
+            return None
+        fetch_commits(self._context, [changeset])
+        held = set(self._context.repository.git.text("rev-list", changeset.git_ref, f"^{changeset.base_ref}").split())
+        latest = {each.intent_id: each for each in self._under_review if each.git_ref in held}
+        return next((each for each in latest.values() if not self._approvals(each)), None)
+
+    @cached_property
+    def _under_review(self) -> list[Changeset]:
+        intents = f"SELECT id FROM intents WHERE needs_review AND {UNFINISHED}"
+        query = f"SELECT * FROM changesets WHERE intent_id IN ({intents}) ORDER BY revision"
+        return self._context.store.all(Changeset, query)
 
     @cached_property
     def _blocking(self) -> dict[str, list[Finding]]:

@@ -25,7 +25,7 @@ from accord.coordination.sides import Place
 from accord.errors import AccordError, Code
 from accord.git import refs
 from accord.git.commits import read_commit
-from accord.git.history import Fork, why_unrelated
+from accord.git.history import Fork, is_ancestor, why_unrelated
 from accord.git.sharing import Censor
 from accord.git.snapshot import take_snapshot
 from accord.git.team_refs import CHANGESETS, TeamRemote
@@ -56,7 +56,7 @@ def draft_changeset(bench: Bench, target: Target, place: Place, fork: Fork, auth
     if place.offer and not place.offer.is_whole:
         problem = f"`{place.name}` was shared only in part: its commits hold an ignored file or a likely secret."
         raise AccordError(Code.FORBIDDEN, problem, "Take that out of its commits, or have the operator land it there.")
-    _refuse_dropped_commits(bench.context, place, fork)
+    _refuse_inherited_commits(bench.context, target, place, fork)
     base = fork.bases[0]
     footprint = bench.footprint(base, Side(place.name, place.head))
     defined = [touch for touch in footprint.touches if touch.kind == "symbol" and touch.operation != "extend"]
@@ -76,21 +76,29 @@ def draft_changeset(bench: Bench, target: Target, place: Place, fork: Fork, auth
     )
 
 
-def _refuse_dropped_commits(context: Context, place: Place, fork: Fork) -> None:
-    """A target is rewritten to be rid of something, such as a secret, which an older workspace would bring back."""
+def _refuse_inherited_commits(context: Context, destination: Target, place: Place, fork: Fork) -> None:
+    """A workspace began on commits that its destination lacks: dropped since, perhaps for a secret, or never pushed."""
     slot = place.worktree and slot_at(context, place.worktree.path)
-    if not (slot and slot.tenancy and slot.tenancy.base in fork.commits):
+    if not (slot and slot.tenancy and slot.tenancy.base in fork.commits and slot.tenancy.target == destination.branch):
         return
-    from accord.workspaces.standing import is_landed, target_of
+    from accord.workspaces.standing import is_landed
 
-    began_at, target = slot.tenancy.base, target_of(context, slot.tenancy)
-    if target.branch == slot.tenancy.target and not is_landed(context, began_at, target):
+    began_at, branch = slot.tenancy.base, destination.branch
+    if is_landed(context, began_at, destination):
+        return
+    if is_ancestor(context.repository.git, began_at, context.target(branch).commit):
         raise AccordError(
             Code.STALE_CHANGESET,
-            f"`{target.branch}` was rewritten, and `{place.name}` holds commits that it dropped.",
-            f"Leave them out: git rebase --onto {target.branch} {began_at[:12]}",
-            f"If they are wanted, land the commit by its id: accord land {place.head[:12]}",
+            f"`{place.name}` began on commits of your local `{branch}` that have not been pushed.",
+            f"If they may be published, land them first: accord land {began_at[:12]}",
+            f"Or leave them out: git rebase --onto {destination.commit[:12]} {began_at[:12]}",
         )
+    raise AccordError(
+        Code.STALE_CHANGESET,
+        f"`{branch}` was rewritten, and `{place.name}` holds commits that it dropped.",
+        f"Leave them out: git rebase --onto {branch} {began_at[:12]}",
+        f"If they are wanted, land the commit by its id: accord land {place.head[:12]}",
+    )
 
 
 def _changed_contracts(bench: Bench, commit: str, touches: Sequence[Touch], disturbed: Container[str]) -> Iterator[str]:
@@ -132,22 +140,18 @@ def pin_commits(context: Context, drafts: Sequence[Changeset], named_agent: str 
     refs.pin(context.repository.git, {f"{_PINS}/{draft.git_ref}": draft.git_ref for draft in drafts})
     kept_local = context.store.column("SELECT target FROM local_targets") if context.has_team_remote else []
     if context.has_team_remote and (leaving := [draft for draft in drafts if draft.target not in kept_local]):
-        _refuse_secrets(context, [] if context.is_operator(named_agent) else leaving)
+        for draft in [] if context.is_operator(named_agent) else leaving:
+            refuse_secrets(context, draft.branch, draft.git_ref, draft.target)
         # With its hooks, as any push of these commits would be: Git LFS uploads its files from one.
         _remote(context).put(
             {CHANGESETS + each.git_ref: each.git_ref for each in leaving}, git=context.repository.git.with_hooks()
         )
 
 
-def _refuse_secrets(context: Context, drafts: Sequence[Changeset]) -> None:
-    for draft in drafts:
-        for path, kind in (
-            Censor(context.objects, context.target(draft.target).commit).secrets_in_history(draft.git_ref).items()
-        ):
-            hint = "Take it out of the branch's commits, or ask the operator to land it."
-            raise AccordError(
-                Code.FORBIDDEN, f"Nothing was pushed: in `{draft.branch}`, {path} looks like a secret ({kind}).", hint
-            )
+def refuse_secrets(context: Context, branch: str, commit: str, target: str) -> None:
+    for path, kind in Censor(context.objects, context.target(target).commit).secrets_in_history(commit).items():
+        problem = f"In the commits of `{branch}`, {path} looks like a secret, or holds one ({kind})."
+        raise AccordError(Code.FORBIDDEN, problem, "Take it out of each commit, or ask the operator to land it.")
 
 
 def fetch_commits(context: Context, wanted: Sequence[Changeset]) -> None:
@@ -182,7 +186,7 @@ def publish(store: Store, draft: Changeset, intent_id: str | None = None, *, des
     intent = load_unfinished(store, intent_id, owner=agent.id) if intent_id else _intent_for(store, draft, agent.id)
     if not described:  # Whoever asks for a landing, the work is its planner's.
         agent = ensure_agent(store, intent.agent_id)
-    if not intent.needs_review and _owes_review(store, draft, agent.id):
+    if not intent.needs_review and (_owes_review(store, draft, agent.id) or _follows_a_reviewed_task(store, draft)):
         store.update("intents", intent.id, needs_review=True)
     add_dependencies(store, intent, [_intent_named(store, each) for each in draft.dependencies])
     draft = replace(draft, intent_id=intent.id, agent_id=agent.id, model=agent.model, dependencies=intent.depends_on)
@@ -214,8 +218,11 @@ def _intent_for(store: Store, draft: Changeset, agent: str) -> Intent:
         return intent
     candidates = [*unfinished_intents(store, agent), *_planned_in(store, draft.worktree)]
     free = [intent for intent in candidates if not changesets.latest_changeset(store, intent.id)]
-    if not free:
-        return create_intent(store, Intent(agent_id=agent, summary=draft.summary, worktree=draft.worktree))
+    blocked = {finding.source_intent_id for finding in blocking_findings(store)} if free else set()
+    apart = [each for each in free if each.id not in blocked and _is_for_another_workspace(store, each, draft)]
+    if not (free := [intent for intent in free if intent not in apart]):
+        new = Intent(agent_id=agent, summary=draft.summary, worktree=draft.worktree)
+        return create_intent(store, replace(new, needs_review=any(each.needs_review for each in apart)))
     touched = [
         *(Scope("file", path, "modify") for path in draft.files),
         *(Scope("symbol", name, "modify") for name in draft.symbols),
@@ -223,9 +230,16 @@ def _intent_for(store: Store, draft: Changeset, agent: str) -> Intent:
     matching = [
         each for each in free if any(surely_overlap(scope, other) for scope in each.scopes for other in touched)
     ]
-    blocked = {finding.source_intent_id for finding in blocking_findings(store)}
     # Where it is not clear which, the one that is hardest to land.
     return max(matching or free, key=lambda each: (each.id in blocked or bool(each.on_hold), bool(each.depends_on)))
+
+
+def _is_for_another_workspace(store: Store, intent: Intent, draft: Changeset) -> bool:
+    """A task's code comes from its workspace. Whatever else its holder lands must not finish it."""
+    query = "SELECT workspace_name FROM tasks WHERE intent_id = ? AND status NOT IN ('done', 'cancelled')"
+    workspace = store.value(query, intent.id)
+    is_there = draft.worktree and draft.worktree == intent.worktree
+    return bool(workspace and not (intent.on_hold or is_there or draft.branch.partition("@")[0].endswith(workspace)))
 
 
 def _current_at(store: Store, commit: str) -> Changeset | None:
@@ -240,6 +254,17 @@ def _owes_review(store: Store, draft: Changeset, agent: str) -> bool:
                    worktree = ? OR (agent_id = ? AND worktree IS NULL AND status != 'DISCARDED')
                    OR id IN (SELECT intent_id FROM changesets WHERE branch = ? OR git_ref = ?))""",
             *(draft.worktree and Path(draft.worktree), agent, draft.branch, draft.git_ref),
+        )
+    )
+
+
+def _follows_a_reviewed_task(store: Store, draft: Changeset) -> bool:
+    """More work on the branch of a task's workspace, in a project that reviews everything."""
+    return bool(
+        store.value(
+            """SELECT 1 FROM tasks JOIN projects ON projects.id = project_id WHERE require_review
+               AND workspace_name = ? AND intent_id IN (SELECT intent_id FROM changesets WHERE branch = ?)""",
+            *(draft.branch.rpartition("/")[2], draft.branch),
         )
     )
 

@@ -12,7 +12,7 @@ from accord.coordination.observations import scope_of
 from accord.coordination.scopes import Scope, overlap
 from accord.git.history import readable_diff
 from accord.landing.bench import Bench
-from accord.landing.publishing import fetch_commits
+from accord.landing.publishing import fetch_commits, refuse_secrets
 
 MAX_DIFF_BYTES = 12_000
 MAX_LISTED = 100
@@ -25,6 +25,7 @@ def describe_code(context: Context, changeset: Changeset, planned: Sequence[Scop
 
     target, base, commit = context.target(changeset.target), changeset.base_ref, changeset.git_ref
     fetch_commits(context, [changeset])
+    refuse_secrets(context, changeset.branch, commit, changeset.target)
     checks = applicable(named_checks(context, target.policy), changeset.files)
     evidence = Verifier(context, target.policy).verify(commit, checks)
     with Bench(context, target.commit, target.policy) as bench:

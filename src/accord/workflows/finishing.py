@@ -1,10 +1,12 @@
 """End a task: with no code at once, and with code through review and the queue."""
 
+import shlex
 from typing import Literal
 
 from msgspec import Struct
 
 from accord.board import tasks
+from accord.board.claiming import withdraw_submission
 from accord.board.projects import load_project, speaker
 from accord.board.submissions import pending_submission, review_has_begun
 from accord.board.tasks import Task, TaskId, TaskStatus
@@ -12,7 +14,7 @@ from accord.board.upkeep import acting, current_board
 from accord.context import Context
 from accord.coordination.agents import Agent, AgentId, find_agent
 from accord.coordination.changesets import Changeset, latest_changeset
-from accord.coordination.sides import Place
+from accord.coordination.sides import Place, Places
 from accord.errors import AccordError, Code
 from accord.landing import worker
 from accord.landing.admission import Terms, require_means_to_land
@@ -95,6 +97,7 @@ def finish_work(context: Context, summary: Text, agent_id: AgentId = None, task_
 
 def _finish_without_code(context: Context, task: Task | None, name: str, summary: str) -> Finish:
     if not task and (done := tasks.last_done_by(context.store, name)):
+        _refuse_edits_left_here(context, done, name)
         return _where_it_stands(context, done)  # The same request again.
     if not task:
         hint = "Work in a linked worktree or a workspace, and register it if Accord does not run there."
@@ -104,6 +107,16 @@ def _finish_without_code(context: Context, task: Task | None, name: str, summary
     else:
         complete_task(context, task.id, summary, name)
     return _where_it_stands(context, tasks.load_task(context.store, task.id))
+
+
+def _refuse_edits_left_here(context: Context, done: Task, name: str) -> None:
+    """Edits in the caller's worktree may be a person's, so they are not taken unasked. Nor are they called done."""
+    checkout = context.repository.checkout if context.has_repository and not context.caller.is_guest else None
+    here = checkout and Places(context).worktree_at(checkout)
+    if here and not here.is_main and task_code.edits_in(here):
+        problem = f"Task {done.id} is done. The edits in {here.path} are not where `{name}` is known to work."
+        register = shlex.join(["accord", "agent", "register", name, "--worktree", str(here.path)])
+        raise AccordError(Code.INVALID_INPUT, problem, f"If they are yours, run this and finish again: {register}")
 
 
 def _task_in_hand(context: Context, name: str, task_id: int | None) -> Task | None:
@@ -137,6 +150,10 @@ def _taken_back_if_edited(context: Context, task: Task, place: Place, summary: s
         place = task_code.commit_work(context, place, summary)
         if place.head != offered.git_ref:
             review.publish_commits(context, task, place, str(task.claimed_by), summary)
+    elif not offered and task.workspace and task.status is TaskStatus.IN_REVIEW and _has_code(context, task):
+        with acting(context, str(task.claimed_by)) as agent:  # It was submitted with none.
+            withdraw_submission(context.store, task)
+            tasks.move(context.store, task, TaskStatus.IN_PROGRESS, agent)
     return tasks.load_task(current_board(context), task.id)
 
 

@@ -15,7 +15,7 @@ from accord.coordination import changesets, inbox
 from accord.coordination.agents import AgentId, agent_key, is_operator_in_person
 from accord.coordination.changesets import Changeset
 from accord.coordination.intents import IntentStatus, finish_intents, load_intent
-from accord.coordination.sides import Place
+from accord.coordination.sides import Place, Places
 from accord.coordination.work import discard
 from accord.errors import AccordError, Code
 from accord.landing import worker
@@ -24,6 +24,7 @@ from accord.landing.changeset_operations import publish_changeset
 from accord.landing.delivery import Destination
 from accord.landing.entries import Rejection
 from accord.landing.gate import Gate, approve, name_diff
+from accord.landing.publishing import refuse_secrets
 from accord.operations import Limit, Name, Offset, Prose, Text, operation
 from accord.store.database import Store
 from accord.workflows import task_code
@@ -59,6 +60,7 @@ def submit_for_review(
     name, store = speaker(context, agent_id), current_board(context)
     earlier = submissions.pending_submission(store, task_id)
     if earlier and (agent_key(earlier.submitted_by), earlier.content) == (agent_key(name), content):
+        _refuse_other_code(context, earlier, changeset_id)
         return earlier  # The same request again.
     task = tasks.load_held(store, task_id, name)
     changeset = _code_to_submit(context, task, name, content, changeset_id)
@@ -75,6 +77,18 @@ def submit_for_review(
         submission.changeset_id = changeset.id if changeset else None
         submission.escalated = bool(is_protected or is_endless)
         return submissions.submit(store, task, submission, content[:2000])
+
+
+def _refuse_other_code(context: Context, earlier: Submission, changeset_id: str | None) -> None:
+    task = tasks.load_task(context.store, earlier.task_id)
+    if changeset_id:
+        is_same = changeset_id == earlier.changeset_id
+    else:
+        place = task_code.place_of(context, task, earlier.submitted_by) if task.workspace else None
+        is_same = not (place and earlier.code) or place.head == earlier.code.commit
+    if not is_same:
+        problem = f"Task {task.id} is in review with other code, as submission {earlier.id}."
+        raise AccordError(Code.INVALID_TRANSITION, problem, "Call finish_work, which submits the new revision.")
 
 
 def _code_to_submit(
@@ -99,7 +113,7 @@ def _code_to_submit(
 def publish_commits(context: Context, task: Task | None, place: Place, name: str, summary: str) -> Changeset | None:
     if not task_code.has_unlanded_commits(context, task, place):
         return None
-    task_code.refuse_committed_secrets(context, place)
+    refuse_secrets(context, place.name, place.head, Places(context).target_of(place))
     subject, intent_id = summary.strip().splitlines()[0][:2000], task.intent_id if task else None
     where = str(place.worktree.path) if place.worktree else place.name
     return publish_changeset(context, subject, name, intent_id, worktree=where, requeue=False)
@@ -151,7 +165,8 @@ def post_review(
     store = current_board(context)
     submission = submissions.load_submission(store, submission_id)
     for earlier in submissions.reviews_of(store, submission.task_id):
-        if (earlier.submission_id, earlier.reviewer, earlier.verdict) == (submission.id, name, verdict):
+        said = (earlier.submission_id, earlier.reviewer, earlier.verdict, earlier.comments)
+        if said == (submission.id, name, verdict, comments):
             return earlier  # The same request again.
     for reviewer in {name, context.caller.agent or name}:
         submissions.require_reviewable(submission, reviewer, by_operator)

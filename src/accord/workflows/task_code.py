@@ -23,8 +23,7 @@ from accord.workspaces.records import all_slots
 MAX_COMMITTED_MIB = 50
 
 _NOT_WORK = re.compile(rb"/\Z|(^|/)(__pycache__/|node_modules/|\.?venv/|\.pytest_cache/|[^/]+\.egg-info/|\.DS_Store\Z)")
-_MAX_SCANNED_BYTES = 2**20
-_CONFLICT_MARKER = re.compile(rb"(?m)^(?:<{7}|>{7}) ")
+_CONFLICT_MARKER = re.compile(rb"(?m)^(?:<{7,}|>{7,}) ")
 _SIGNING_VARIABLES = ("SSH_AUTH_SOCK",)
 
 
@@ -86,16 +85,6 @@ def _fork(context: Context, place: Place) -> Fork:
     return Forks(context, context.target(Places(context).target_of(place)).commit, [place.head]).of(place.head)
 
 
-def refuse_committed_secrets(context: Context, place: Place) -> None:
-    objects, bases = context.objects, _fork(context, place).bases
-    for change in objects.diff(bases[0], place.head) if bases else ():
-        if change.new and change.new.is_file and objects.size(change.new.oid) <= _MAX_SCANNED_BYTES:
-            before = objects.read_file(bases[0], change.path)
-            if secret := likely_secret(change.path, objects.read(change.new.oid), before):
-                hint = "Take it out of the branch's commits, or ask the operator to land it."
-                raise AccordError(Code.FORBIDDEN, f"{change.path} looks like a secret, or holds one ({secret}).", hint)
-
-
 def as_it_is_now(context: Context, place: Place) -> Place:
     return Places(context).of(worktree_at(context, str(place.worktree.path))) if place.worktree else place
 
@@ -148,7 +137,8 @@ def commit_all(context: Context, worktree: Worktree, message: str) -> None:
             Code.INVALID_TRANSITION, f"{worktree.path} is in the middle of a {worktree.in_progress}.", "Finish it."
         )
     edits = edits_in(worktree)
-    if problems := [problem for edit in edits if (problem := _objection(context, worktree, edit))]:
+    parents = [str(worktree.head), *([worktree.git.text("rev-parse", "MERGE_HEAD")] if worktree.in_progress else [])]
+    if problems := [problem for edit in edits if (problem := _objection(context, worktree, parents, edit))]:
         raise AccordError(
             Code.FORBIDDEN,
             f"Nothing was committed: {'; '.join(problems[:5])}.",
@@ -161,17 +151,19 @@ def commit_all(context: Context, worktree: Worktree, message: str) -> None:
         commit_edits(worktree.git, edits, message.strip(), environment)
 
 
-def _objection(context: Context, worktree: Worktree, edit: Edit) -> str | None:
-    path = decode_path(edit.path)
+def _objection(context: Context, worktree: Worktree, parents: list[str], edit: Edit) -> str | None:
+    """What a parent of the commit has already, as the target's side of a merge, is not held against it."""
+    path, objects = decode_path(edit.path), context.objects
     file = locate(worktree.path, path)
     if file.is_symlink() or not file.is_file():
         return None
-    before = context.objects.find(str(worktree.head), path)
-    sizes = file.stat().st_size, context.objects.size(before.oid) if before and before.is_file else 0
-    if max(sizes) > MAX_COMMITTED_MIB * 2**20:
-        return None if sizes[1] else f"{path} is over {MAX_COMMITTED_MIB} MiB"
-    content, committed = file.read_bytes(), context.objects.read_file(str(worktree.head), path)
-    if len(_CONFLICT_MARKER.findall(content)) > len(_CONFLICT_MARKER.findall(committed or b"")):
+    blobs = [entry.oid for parent in parents if (entry := objects.find(parent, path)) and entry.is_file]
+    sizes = [objects.size(oid) for oid in blobs]
+    if max([file.stat().st_size, *sizes]) > MAX_COMMITTED_MIB * 2**20:
+        return None if any(sizes) else f"{path} is over {MAX_COMMITTED_MIB} MiB"
+    content, committed = file.read_bytes(), [objects.read(oid) for oid in blobs]
+    markers, *earlier = (len(_CONFLICT_MARKER.findall(each)) for each in (content, *committed))
+    if markers > max(earlier, default=0):
         return f"{path} has conflict markers"
-    secret = likely_secret(path, content, committed)
+    secret = likely_secret(path, content, b"\n".join(committed) if committed else None)
     return secret and f"{path} looks like a secret, or holds one ({secret})"
