@@ -53,3 +53,8 @@ def test_names_generated_code_that_a_clean_checkout_lacks_and_its_remedy_works(r
     subprocess.run(hint.partition("copied: ")[2], shell=True, check=True)
     assert repo.accord("land", "work").status == 0
     assert [each["level"] for each in diagnoses(repo, "checks")] == ["ok"]
+
+
+def test_a_fresh_clone_of_a_node_project_is_told_to_install_its_packages(repo):
+    repo.commit({"package.json": '{"scripts": {"test": "jest"}, "devDependencies": {"jest": "29"}}'})
+    assert 'setup = "npm install"' in repo.screen("doctor")

@@ -25,7 +25,9 @@ class NewCheck(NamedCheck):
 def set_check(
     context: Context, name: CheckName, argv: list[str], timeout: Seconds = 1800, paths: list[Name] = []
 ) -> NewCheck:
-    """Name a command that every tree must pass to land: accord checks set test -- pytest -q
+    """Name a command that must pass before anything lands.
+
+    For example: accord checks set test -- pytest -q
 
     It is kept in the Git common directory, or in a team's store, and wins over a check of the same name in accord.toml.
 
@@ -57,7 +59,7 @@ def list_checks(context: Context) -> list[NamedCheck]:
 
 @operation("checks remove", positional=("name",))
 def remove_check(context: Context, name: CheckName) -> list[NamedCheck]:
-    """Remove one of the operator's checks, and list those that remain."""
+    """Remove a check that `accord checks set` named, and list those that remain."""
     context.require_operator("change the checks")
     with editing_operators_checks(context.repository, context.store) as checks:
         if name not in checks:

@@ -24,6 +24,7 @@ _COMMAND_BY_FILE = {
 _NODE_TOOL_BY_LOCK_FILE = {"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun"}
 _PYTHON_FILES = {"pyproject.toml", "setup.py", "setup.cfg", "pytest.ini", "tox.ini", "conftest.py"}
 _CODE_SUFFIXES = (".py", ".ts", ".tsx", ".go", ".rs", ".java", ".so")
+_HAS_PACKAGES = re.compile(rb'"(devD|d)ependencies"\s*:\s*\{\s*"')
 _MAX_SUSPECTS = 10  # Each costs a search of the tree.
 
 
@@ -78,7 +79,9 @@ def obstacles_to(context: Context, target: Target, run: str | list[str]) -> list
 def _missing_packages(context: Context, target: Target, checkout: Path) -> Iterator[str]:
     names = context.objects.entries(target.commit)
     is_supplied = "node_modules" in names or any("node_modules" in each for each in target.policy.workspace.copy)
-    if (checkout / "node_modules").is_dir() and not is_supplied:
+    manifest = context.objects.read_file(target.commit, "package.json") or b""
+    is_needed = (checkout / "node_modules").is_dir() or (b'"test"' in manifest and _HAS_PACKAGES.search(manifest))
+    if is_needed and not is_supplied:
         setup = "npm ci" if "package-lock.json" in names else f"{_node_tool(set(names))} install"
         yield (
             "Checks run in a clean checkout, with no node_modules. "

@@ -67,8 +67,8 @@ def publish_changeset(
         base_ref: Where it starts. Default: its merge base with the target.
         worktree: Where the work is. Default: yours.
         files: Kept as provenance. The result lists those of the diff.
-        symbols: Likewise.
-        contracts: Likewise.
+        symbols: Kept as provenance, as files are.
+        contracts: Kept as provenance, as files are.
         dependencies: Ids of intents or changesets that must land first.
         tests: What you ran. Kept as provenance; only Accord's own checks are evidence.
         decisions: Choices that a reviewer should know of.
