@@ -205,3 +205,15 @@ def test_a_change_whose_commit_the_remote_lacks_holds_up_no_other(team, ada, bob
     outcome = bob.accord("queue", "run").data
     assert (branches(outcome["landed"]), branches(outcome["rejected"])) == (["work"], ["lost"])
     assert branches(ada.accord("land", "lost").data["landed"]) == ["lost"]
+
+
+def test_a_machine_that_has_yet_to_hear_of_pull_requests_pushes_nothing_to_the_target(team, ada, bob):
+    ada.set_check("true")
+    bob.accord("check")
+    ada.commit({"accord.toml": "[queue]\ndeliver = 'pull_request'\n"})
+    ada.git("push", "--quiet")
+    queue_paused(ada, "work")
+    (gh := team.folder / "gh").write_text("#!/bin/sh\nexit 4\n")
+    gh.chmod(0o755)
+    assert "GitHub" in bob.accord("queue", "run", PATH=f"{team.folder}:{os.environ['PATH']}").error["message"]
+    assert "work.txt" not in team.remote.files_on("main")

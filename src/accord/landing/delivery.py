@@ -74,6 +74,7 @@ class Destination:
             return self._context.target(self.branch)
         self._context.progress(f"Fetching {self.branch} from {self._remote.remote}")
         commit = self._remote.fetch()
+        self._policy = self._context.target(self.branch).policy  # In a team, `deliver` may have come with that.
         return Target(self.branch, commit, self._context.settings_at(commit, f"{self._remote.remote}/{self.branch}"))
 
     def deliver(self, old: str, cargo: list[Cargo], lease: int) -> bool:
