@@ -180,3 +180,10 @@ def test_a_guest_sets_up_its_clients_and_is_told_whether_its_token_works(server,
         diagnoses = bob.accord("doctor", ACCORD_DB="", ACCORD_TOKEN=token).data["diagnoses"]
         levels = {each["subject"]: each["level"] for each in diagnoses}
         assert (levels["server"], levels["remote"]) == (level, "ok")
+
+
+def test_a_guest_lands_a_branch_that_it_has_moved_to_another_worktree(server, bob):
+    guest, worktree = through(server, "bob"), bob.branch("fix", {"a.txt": "a"})
+    worktree.accord("check", **guest)
+    bob.git("worktree", "remove", worktree.path), bob.git("switch", "fix")
+    assert [each["branch"] for each in bob.accord("land", **guest).data["landed"]] == ["fix@bob"]

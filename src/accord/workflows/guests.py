@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Annotated
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from accord.context import Context
 from accord.coordination import offers
@@ -79,10 +80,11 @@ def _receive(context: Context, work: GuestWork) -> str:
         hint = "This clone and the server must have the same remote."
         raise AccordError(Code.NOT_FOUND, f"The server's remote lacks the commit {work.commit[:10]}.", hint)
     offer = Offer(name, agent, work.source, work.head, work.commit, work.is_whole, work.has_more)
-    known, now = offers.foreign_side(store, name), store.now()
-    if not known or known.offer != offer or offers.is_due_a_heartbeat(known, now):
+    side = SharedSide(name, GUEST + work.machine, f"{agent} {work.worktree}", offer, store.now())
+    known = offers.foreign_side(store, name)
+    if not known or replace(known, seen_at=side.seen_at) != side or offers.is_due_a_heartbeat(known, side.seen_at):
         with store.transaction():
-            offers.save_offer(store, SharedSide(name, GUEST + work.machine, f"{agent} {work.worktree}", offer, now))
+            offers.save_offer(store, side)
         _sweep(context)
     _forget_deleted(context, work)
     return name
