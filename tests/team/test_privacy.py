@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 
 from serving import serving
@@ -92,3 +93,11 @@ def test_a_guests_edits_do_not_reach_its_server(team, ada, bob, dump):
         assert side.accord("land", **guest).status == 0
     assert CANARY not in dump()
     assert not team.remote_holds(CANARY)
+
+
+def test_a_failed_check_still_stands_when_its_private_details_are_lost(ada):
+    ada.set_check("! { test -e canary.py && test -e paypal.py; }")
+    ada.branch("paypal", CALL), ada.worktree("song").write({"canary.py": ""})
+    (failure,) = findings(ada, "--verify")
+    shutil.rmtree(ada.path / ".git/accord/accord.db.private")
+    assert [(each["id"], each["status"]) for each in findings(ada)] == [(failure["id"], "OPEN")]

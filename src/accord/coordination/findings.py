@@ -198,7 +198,7 @@ def _withheld(store: Store, finding: Finding) -> dict[str, Any]:
         "explanation": WITHHELD,
         "suggestion": "Run `accord check` there.",
         "locations": [],
-        "evidence": {_PRIVATE_TO: store.machine, "cause": ""},
+        "evidence": {_PRIVATE_TO: store.machine, "cause": "", "commits": finding.evidence.get("commits", [])},
     }
 
 
