@@ -312,9 +312,8 @@ class Context(ExitStack):
             if policy.queue.deliver != "local":
                 return Target(branch, fetched, policy)
         commit = self.repository.find_commit(f"refs/heads/{branch}")
-        if not commit and self.has_team_remote:  # A clone of one other branch, as cloud machines make.
-            commit = self.repository.find_commit(f"refs/remotes/origin/{branch}")
-            commit = commit or (self.fetch_target() if branch == self.team_target else None)
+        if not commit and self.has_team_remote:  # A clone of one other branch, or one older than this branch.
+            commit = self.repository.find_commit(f"refs/remotes/origin/{branch}") or self.fetch_target(branch)
         if commit:
             return Target(branch, commit, self.settings_at(commit, branch))
         if not self.repository.branches():
@@ -325,13 +324,13 @@ class Context(ExitStack):
             'Create it, or name another in accord.toml: target = "BRANCH"',
         )
 
-    def fetch_target(self) -> str | None:
+    def fetch_target(self, branch: str | None = None) -> str | None:
         """Learn what other machines have landed, for work that can do without it if the remote is away."""
         if self.has_team_remote:
             from accord.git.team_refs import TeamRemote
 
             with suppress(AccordError):
-                return TeamRemote(self.repository, self.team_target).fetch()
+                return TeamRemote(self.repository, branch or self.team_target).fetch()
         return None
 
     @cached_property

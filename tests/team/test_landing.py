@@ -217,3 +217,14 @@ def test_a_machine_that_has_yet_to_hear_of_pull_requests_pushes_nothing_to_the_t
     gh.chmod(0o755)
     assert "GitHub" in bob.accord("queue", "run", PATH=f"{team.folder}:{os.environ['PATH']}").error["message"]
     assert "work.txt" not in team.remote.files_on("main")
+
+
+def test_a_machine_lands_on_a_branch_that_is_newer_than_its_clone(team, ada, bob):
+    ada.set_check("true")
+    ada.git("branch", "next"), ada.git("push", "origin", "next")
+    work = Repo(ada.path / ada.accord("workspace", "new", "work", "--target=next").data["path"])
+    work.commit({"work.txt": "x"})
+    ada.sql("INSERT INTO paused_queues VALUES ('next')"), work.accord("queue", "add")
+    ada.sql("DELETE FROM paused_queues")
+    assert bob.accord("queue", "run").status == 0
+    assert "work.txt" in team.remote.files_on("next")
