@@ -4,7 +4,7 @@ import pytest
 
 from cluster import PASSWORD
 from serving import serving
-from support import Repo, wait_until
+from support import Repo, branches, wait_until
 
 
 def summaries(repo, **variables):
@@ -146,3 +146,16 @@ def test_a_copy_to_the_store_in_use_comes_from_the_clones_own_file(ada, bob, dat
 def test_a_url_in_the_wrong_place_is_not_repeated_with_its_password(ada, database):
     message = ada.accord("task", "list", database).error["message"]
     assert ("postgresql://accord@" in message, PASSWORD in message) == (True, False)
+
+
+@pytest.mark.parametrize("begins_in", ["the database", "a file"])
+def test_a_conflict_in_lines_that_hold_a_nul_is_sent_back_and_copied(ada, database, monkeypatch, begins_in):
+    if begins_in == "a file":
+        monkeypatch.delenv("ACCORD_DB")
+    ada.set_check("true")
+    for name in ("first", "later"):  # Git takes it for text, since the NUL comes late.
+        ada.branch(name, {"log.txt": "line\n" * 2000 + f"{name}\0\n"})
+    assert branches(ada.accord("land", "first", "later").data["rejected"]) == ["later"]
+    if begins_in == "a file":
+        assert ada.accord("store", "copy", database).data["valid"]
+    assert "> later" in ada.accord("coordinate", "inbox", "--agent=later", ACCORD_DB=database).data[-1]["message"]

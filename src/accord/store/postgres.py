@@ -52,7 +52,7 @@ class Postgres:
         self._connect()
 
     def run(self, sql: str, parameters: Sequence[object] = ()) -> Result:
-        cursor = self._execute(_numbered(sql) if parameters else sql, parameters)
+        cursor = self._execute(_numbered(sql) if parameters else sql, _storable(parameters))
         description = cursor.description
         return Result(cursor.fetchall() if description else [], cursor.rowcount, description)
 
@@ -134,7 +134,7 @@ class Postgres:
             self._execute("SET LOCAL idle_in_transaction_session_timeout = 0")
             with self._connection.cursor().copy(f"COPY {table} ({', '.join(columns)}) FROM STDIN") as copy:
                 for row in rows:
-                    copy.write_row(row)
+                    copy.write_row(_storable(row))
         except _TROUBLES as error:
             raise self.unavailable(error) from None
 
@@ -178,6 +178,11 @@ class Postgres:
             return self._connection.execute(sql, parameters)
         except _TROUBLES as error:
             raise self.unavailable(error) from None
+
+
+def _storable(values: Sequence[object]) -> list[object]:
+    """Its text cannot hold a NUL, which a quoted line of a file may."""
+    return [value.replace("\0", "\N{REPLACEMENT CHARACTER}") if type(value) is str else value for value in values]
 
 
 @lru_cache(1024)
