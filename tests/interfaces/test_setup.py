@@ -270,3 +270,27 @@ def test_toml_that_cannot_be_read_stops_no_other_client(repo, content):
     write_home({".codex/config.toml": content})
     codex, cursor = repo.accord("setup", "codex", "cursor").data["clients"]
     assert ("config.toml" in codex["error"], cursor["error"]) == (True, None)
+
+
+def test_a_server_that_the_user_reaches_over_http_stays_as_it_is(repo):
+    url = "https://accord.example/mcp"
+    theirs = {
+        ".claude.json": json.dumps({"mcpServers": {"accord": {"type": "http", "url": url, "headers": {"A": "B"}}}}),
+        ".codex/config.toml": f'[mcp_servers.accord]\nurl = "{url}"\n',
+    }
+    write_home(theirs)
+    for options in ([], ["--remove"]):
+        assert repo.accord("setup", "claude", "codex", *options).status == 0
+        assert {name: (Path.home() / name).read_text() for name in theirs} == theirs
+
+
+def test_removal_keeps_the_comments_and_lines_around_what_it_takes_out(repo):
+    write_home({".codex/AGENTS.md": "Be brief."})
+    repo.accord("setup", "codex")
+    later = {"AGENTS.md": "Be kind.\n", "config.toml": '\n# Ask Ann first\n# model = "big"\n[tui]\nmouse = true\n'}
+    for name, text in later.items():
+        with (Path.home() / ".codex" / name).open("a") as file:
+            file.write(text)
+    repo.accord("setup", "--remove")
+    assert (Path.home() / ".codex/config.toml").read_text().strip() == later["config.toml"].strip()
+    assert (Path.home() / ".codex/AGENTS.md").read_text() == "Be brief.\nBe kind.\n"

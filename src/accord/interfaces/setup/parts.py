@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from difflib import SequenceMatcher
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -48,7 +49,8 @@ class JsonServer:
         return text
 
     def remove(self, text: str) -> str:
-        return jsonc.delete(text, (self.table, SERVER)) if text.strip() else text
+        is_ours = text.strip() and not _is_remote(jsonc.lookup(jsonc.parse(text), (self.table, SERVER)))
+        return jsonc.delete(text, (self.table, SERVER)) if is_ours else text
 
 
 @dataclass(frozen=True)
@@ -71,10 +73,23 @@ class TomlServer:
 
     def remove(self, text: str) -> str:
         document = tomlkit.parse(text)
-        if jsonc.lookup(document, (self.table, SERVER)) is None:
+        present = jsonc.lookup(document, (self.table, SERVER))
+        if present is None or _is_remote(present):
             return text
         del document[self.table][SERVER]
-        return tomlkit.dumps(document)
+        return "".join(_keeping_comments(text.splitlines(True), tomlkit.dumps(document).splitlines(True)))
+
+
+def _keeping_comments(before: list[str], after: list[str]) -> Iterator[str]:
+    """To tomlkit, all the comments up to the next heading are part of the table that it deletes."""
+    for kind, start, end, new_start, new_end in SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
+        yield from (line for line in before[start:end] if kind != "equal" and line.lstrip().startswith("#"))
+        yield from after[new_start:new_end]
+
+
+def _is_remote(entry: object) -> bool:
+    """One that the user has pointed at `accord serve`, perhaps with the only copy of a token."""
+    return not _program(entry) and any(jsonc.lookup(entry, (key,)) for key in ("url", "httpUrl"))
 
 
 def _corrections(present: object, wanted: Mapping[str, Any]) -> Mapping[str, Any]:
@@ -82,6 +97,8 @@ def _corrections(present: object, wanted: Mapping[str, Any]) -> Mapping[str, Any
 
     It only gains the variables that it does not name yet.
     """
+    if _is_remote(present):
+        return {}
     corrections = {} if _program(present) == _program(wanted) else dict(wanted)
     for key in wanted.keys() & {"env", "env_vars"}:
         theirs = jsonc.lookup(present, (key,))
@@ -173,7 +190,11 @@ class Instructions:
         return f"{text}\n{block}" if text else block
 
     def remove(self, text: str) -> str:
-        return _BLOCK.sub("", text)
+        def gap(found: re.Match[str]) -> str:
+            is_between_lines = text[: found.start()].rpartition("\n")[2] and found.end() < len(text)
+            return found[1] if is_between_lines else ""
+
+        return _BLOCK.sub(gap, text)
 
 
 @dataclass(frozen=True)
