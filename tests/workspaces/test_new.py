@@ -120,6 +120,15 @@ def test_an_ignored_file_edited_in_a_pooled_folder_is_not_handed_on(project):
     assert (project.new("next").read(".env"), old.read(".env")) == ("KEY=main\n", "KEY=late\n")
 
 
+def test_nor_is_one_in_a_folder_that_was_copied(project):
+    project.commit({".worktreeinclude": "keys.local/\n"})
+    project.write({"keys.local/dev": "main\n"})
+    old = project.new("old")
+    project.remove("old")
+    old.write({"keys.local/dev": "late\n"})
+    assert (project.new("next").read("keys.local/dev"), old.read("keys.local/dev")) == ("main\n", "late\n")
+
+
 def test_a_pooled_folder_that_was_deleted_is_made_again(project):
     old = project.new("old")
     project.remove("old")
@@ -174,6 +183,13 @@ def test_a_failed_setup_leaves_no_workspace_or_branch(project):
 def test_a_name_in_use_is_given_again_only_to_its_agent(project):
     assert project.new("a", ACCORD_AGENT="ann").path == project.new("a", ACCORD_AGENT="ann").path
     assert "already a workspace" in project.accord("workspace", "new", "a", ACCORD_AGENT="bob").error["message"]
+
+
+def test_a_name_in_use_is_not_given_again_for_another_target(project):
+    project.git("branch", "release")
+    project.new("a", ACCORD_AGENT="ann")
+    refusal = project.accord("workspace", "new", "a", "--target=release", ACCORD_AGENT="ann").error
+    assert "already a workspace" in refusal["message"]
 
 
 def test_a_branch_with_commits_is_never_taken_over(project):

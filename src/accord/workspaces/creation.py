@@ -40,7 +40,7 @@ def create_workspace(context: Context, name: str, target: Target, agent: str | N
     """An agent that asks again for its own workspace, as after a lost reply, gets the same one."""
     with naming(context, name) as name:
         if existing := pool.free_name(context, name):
-            return _already_made(context, existing, agent)
+            return _already_made(context, existing, target, agent)
         if task := task_awaiting(context.store, name):
             hint = f"Choose another name, or bring that one back: accord workspace restore {name}"
             raise AccordError(Code.INVALID_INPUT, f"`{name}` names the workspace of task {task}.", hint)
@@ -102,8 +102,9 @@ def name_taken(slot: Slot, *hints: str) -> AccordError:
     return AccordError(Code.INVALID_INPUT, f"There is already a workspace `{slot.name}`, at {slot.path}.", *hints)
 
 
-def _already_made(context: Context, slot: Slot, agent: str | None) -> Ready:
-    if agent and slot.tenancy and slot.tenancy.agent == agent and open_checkout(context.repository, slot.folder):
+def _already_made(context: Context, slot: Slot, target: Target, agent: str | None) -> Ready:
+    is_same_request = agent and slot.tenancy and (slot.tenancy.agent, slot.tenancy.target) == (agent, target.branch)
+    if is_same_request and open_checkout(context.repository, slot.folder):
         return describe(context, slot)
     raise name_taken(slot, "Work there if it is yours, or choose another name.")
 
