@@ -51,7 +51,7 @@ class FakeGitHub:
                 self.send_response(status)
                 self.send_header("Content-Type", "application/json")
                 self.end_headers()
-                self.wfile.write(json.dumps(reply).encode())
+                self.wfile.write(json.dumps(github._as_sent(reply)).encode())
 
             do_GET = do_POST = do_PATCH = do_DELETE = respond  # noqa: N815
 
@@ -81,6 +81,14 @@ class FakeGitHub:
             clone.git("commit", "--message", pull["title"])
         clone.git("push", "--quiet", "origin", "main", f":{pull['head']}")
         pull.update(state="closed", merged_at="2026-01-01T00:00:00Z", merge_commit_sha=clone.git("rev-parse", "HEAD"))
+
+    def _as_sent(self, reply):
+        if isinstance(reply, list):
+            return [self._as_sent(each) for each in reply]
+        if "head" not in reply:
+            return reply
+        tip = self.remote.git("branch", "--list", "--format=%(objectname)", reply["head"])
+        return reply | {"head": {"ref": reply["head"], "sha": tip or "0" * 40}}
 
     def _answer(self, method, url, body):
         if self.refuses and re.search(self.refuses, url.path):

@@ -28,6 +28,10 @@ class User(Struct):
     login: str
 
 
+class Head(Struct):
+    sha: str
+
+
 class Pull(Struct):
     """GitHub's record of a pull request."""
 
@@ -35,6 +39,7 @@ class Pull(Struct):
     html_url: str
     state: Literal["open", "closed"]
     user: User
+    head: Head
     draft: bool = False
     body: str | None = None
     merged_at: str | None = None

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Container, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
 from accord.config import Settings
 from accord.errors import AccordError
+from accord.git.history import is_ancestor
 from accord.git.objects import Objects
 from accord.git.remotes import RemoteBranch
 from accord.github.api import GitHub, Pull
@@ -64,9 +65,8 @@ class Publisher:
     def publish(self, offer: Offer) -> PullRequest:
         self._warnings = []
         pull = self._github.open_pull(offer.head)
-        if pull and not pull.draft and not offer.is_ready:  # Before the push, or auto-merge might take untested work.
-            with self._optional("It was not made a draft again"):
-                self._set_draft(pull, True)
+        if pull and not pull.draft and not offer.is_ready:
+            self._hold_back(pull, offer)
         offer.head.offer(offer.commit, offer.may_replace)
         pull = self._update(pull, offer) if pull else self._create(offer)
         if pull.draft and offer.is_ready:
@@ -77,6 +77,12 @@ class Publisher:
             result.auto_merge = self._settings.auto_merge and self._enable_auto_merge(pull)
         result.warnings = self._warnings
         return result
+
+    def _hold_back(self, pull: Pull, offer: Offer) -> None:
+        """Before the push, or auto-merge might take untested work. One with commits that we lack may be anybody's."""
+        if is_ancestor(self._objects.git, pull.head.sha, offer.commit):
+            with nullcontext() if self._settings.auto_merge else self._optional("It was not made a draft again"):
+                self._set_draft(pull, True)
 
     def _create(self, offer: Offer) -> Pull:
         title, body = one_line(offer.title, MAX_TITLE_LENGTH), _marked(offer.body)

@@ -82,9 +82,12 @@ def _head_commit(bench: Bench, target: Target, layer: Layer) -> str:
 
 
 def _ours(store: Store, changeset: Changeset, earlier: Proposal | None) -> list[str]:
-    """The change's earlier revisions, which an amended or rebased one replaces."""
+    """The change's earlier revisions, which an amended or rebased one replaces, and all that has landed.
+
+    GitHub keeps a branch after a squash, unless it is told to delete it, and the next change may have the same name.
+    """
     revisions = store.column("SELECT git_ref FROM changesets WHERE intent_id = ?", changeset.intent_id)
-    return [*revisions, *([earlier.pushed] if earlier else [])]
+    return [*revisions, *store.column("SELECT original FROM landed_commits"), *([earlier.pushed] if earlier else [])]
 
 
 def _leave_queue(store: Store, layer: Layer, pull: PullRequest) -> None:

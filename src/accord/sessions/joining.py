@@ -14,6 +14,7 @@ from accord.landing.delivery import Destination
 from accord.sessions import description
 from accord.sessions.branches import drop_if_empty
 from accord.sessions.records import Session, State, Validation, add_notes, save, set_state, tasks_of
+from accord.sessions.setbacks import has_landed_since
 from accord.sessions.validation import fixing_task, validate
 
 
@@ -30,7 +31,7 @@ class Join:
         store, session = self._store, self._session
         if left := [task.tag for task in tasks_of(store, session) if not task.status.is_finished]:
             return self._fail(f"Left undone: {', '.join(left)}.")
-        if not self._fork.commits:
+        if not self._has_news:
             set_state(store, session, State.COMPLETE, "No agent changed anything, so there is nothing to review.")
             return drop_if_empty(self._context, session)
         set_state(store, session, State.VALIDATING)
@@ -56,7 +57,7 @@ class Join:
         set_state(self._store, self._session, State.READY if problems else State.COMPLETE, *problems)
 
     def _fail(self, reason: str) -> None:
-        problems = self._publish(is_ready=False) if self._fork.commits else []
+        problems = self._publish(is_ready=False) if self._has_news else []
         set_state(self._store, self._session, State.FAILED, reason, *problems)
 
     def _publish(self, *, is_ready: bool) -> list[str]:
@@ -80,6 +81,16 @@ class Join:
             return [error.message, *error.hints]
         save(self._store, session, pull_request=pull_request)
         return []
+
+    @cached_property
+    def _has_news(self) -> bool:
+        """Whether agents have work on the branch. Commits that the user made are no reason to push it."""
+        store, branch = self._store, self._session.branch
+        query = "SELECT 1 FROM changesets WHERE target = ? AND landed_commit = ?"
+        ends_in_theirs = store.value(query, branch, self._feature.commit)  # As an earlier session may have left it.
+        return bool(
+            self._fork.commits and (ends_in_theirs or has_landed_since(store, branch, self._session.started_at))
+        )
 
     @cached_property
     def _github(self) -> GitHub | None:

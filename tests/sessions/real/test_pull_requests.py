@@ -167,3 +167,42 @@ def test_a_pull_request_that_is_closed_goes_back_to_its_owner(protected, github)
     assert protected.accord("queue").data["recent"][0]["state"] == "returned"
     assert "closed without being merged" in protected.inbox("work")[-1]["message"]
     assert protected.accord("land", "work").data["proposed"][0]["number"] == 2
+
+
+@pytest.mark.parametrize("branch", ["main", "mine"])
+@pytest.mark.parametrize("script", ["true", "exit 1"])
+def test_a_session_that_changes_nothing_pushes_none_of_the_users_commits(shop, github, branch, script):
+    shop.git("switch", "--quiet", "--force-create", branch)
+    shop.commit({"private.txt": "Not ready\n"})
+    shop.accord("run", "Goal", *tasks("Look"), *agent(script))
+    assert (github.pulls, github.remote.git("branch", "--format=%(refname:short)")) == ([], "main")
+
+
+def test_a_branch_that_github_kept_after_a_squash_takes_the_next_change(protected, github):
+    work = protected.branch("work", {"a.txt": "A\n"})
+    work.accord("land")
+    github.merge(github.pulls[0], "squash")
+    work.git("push", "--quiet", "origin", "work")
+    protected.accord("status")
+    work.git("reset", "--quiet", "--hard", "main")
+    commit = work.commit({"b.txt": "B\n"})
+    assert [each["number"] for each in work.accord("land").data["proposed"]] == [2]
+    assert github.remote.git("rev-parse", "work") == commit
+
+
+def test_auto_merge_is_never_handed_work_that_failed_validation(shop, github):
+    publish(shop, {"accord.toml": "[pull_request]\nauto_merge = true\n[session]\nmax_fix_cycles = 0\n"})
+    shop.accord("run", "Goal", *tasks("One"), *agent())
+    validated = github.remote.git("rev-parse", BRANCH)
+    github.refuses = "/graphql"
+    assert shop.accord("run", "Goal", *tasks("Two"), "--validate=exit 1", *agent()).data["state"] == "FAILED"
+    assert github.remote.git("rev-parse", BRANCH) == validated
+
+
+def test_a_colleagues_pull_request_on_a_branch_of_the_same_name_is_left_alone(shop, github):
+    colleague = github.clone()
+    colleague.commit({"theirs.txt": "Theirs\n"})
+    colleague.git("push", "--quiet", "origin", f"HEAD:refs/heads/{BRANCH}")
+    theirs = github._create({"head": BRANCH, "base": "main", "title": "Theirs", "draft": False})
+    shop.accord("run", "Goal", *tasks("One"), *agent())
+    assert (theirs["draft"], theirs["labels"]) == (False, [])
