@@ -4,7 +4,7 @@ import json
 import subprocess
 
 import pytest
-from sessions.scripts import HOSTILE, activities
+from sessions.scripts import HOSTILE, activities, agent
 
 from accord.sessions.wishes import is_question
 
@@ -86,6 +86,13 @@ def test_a_subagent_that_was_cut_off_keeps_its_work_until_the_user_retries(shop,
     assert (session["state"], activities(session)) == ("COMPLETE", {"subagent-1": "landed"})
 
 
+def test_or_until_an_agent_is_sent_to_finish_it(shop, chat):
+    chat.delegate("a").write({"half.txt": "Half\n"})
+    assert "FAILED" in chat.send("Stop")
+    assert shop.accord("run", "--resume", *agent("echo Whole >> half.txt")).data["state"] == "COMPLETE"
+    assert shop.git("show", "feature/add-a-file:half.txt") == "Half\nWhole"
+
+
 def test_where_no_session_can_start_the_user_hears_why_and_the_subagent_goes_ahead(shop, chat):
     shop.accord("checks", "remove", "test")
     reply = json.loads(chat.send("PreToolUse", tool_input={"prompt": "Do it"}))
@@ -130,3 +137,29 @@ def test_turning_it_on_and_off_leaves_the_checkout_clean(shop):
 )
 def test_a_question_is_told_from_a_request(prompt, verdict):
     assert is_question(prompt) is verdict
+
+
+@pytest.mark.parametrize("commits", [False, True])
+def test_what_a_subagent_does_after_its_first_stop_lands_too(shop, chat, commits):
+    workspace = chat.delegate("a")
+    workspace.write({"first.txt": "First\n"})
+    chat.send("SubagentStop", agent_id="a", last_assistant_message="First")
+    chat.send("SubagentStop", agent_id="a", last_assistant_message="Nothing more")
+    workspace.write({"second.txt": "Second\n"})
+    if commits:
+        workspace.commit(message="Second")
+    chat.send("SubagentStop", agent_id="a", last_assistant_message="Second")
+    assert "COMPLETE" in chat.send("Stop")
+    assert shop.git("log", "--format=%s", "main..feature/add-a-file").split() == ["Second", "First"]
+    assert shop.accord("workspace", "list").data["workspaces"] == []
+
+
+def test_a_secret_in_a_prompt_or_an_answer_reaches_no_goal_branch_or_commit(shop, chat):
+    shop.write({".env": "DB_PASSWORD=tr0ub4dor\n"})
+    chat.send("UserPromptSubmit", prompt="Use tr0ub4dor to add a login")
+    chat.delegate("a").write({"login.txt": "Login\n"})
+    chat.send("SubagentStop", agent_id="a", last_assistant_message="Tried postgres://me:tr0ub4dor@db/shop")
+    chat.send("Stop")
+    session = shop.accord("session").data
+    assert (session["state"], session["goal"]) == ("COMPLETE", "Use [hidden] to add a login")
+    assert "tr0ub4dor" not in str(session) + shop.git("log", "--all", "--decorate")

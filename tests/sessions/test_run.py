@@ -278,3 +278,28 @@ def test_a_failing_target_is_no_task_for_a_session_on_another_branch(shop):
     shop.branch("other", {"other.txt": "Fine\n"})
     assert shop.accord("land", "other").data["rejected"][0]["code"] == "TARGET_FAILING"
     assert [row["title"] for row in shop.accord("session").data["agents"]] == ["Crash"]
+
+
+def test_changes_that_the_operator_asks_for_go_to_the_agent(shop):
+    author = agent(revise="grep -q 'Say please.' && echo please >> file-1.txt")
+    assert shop.accord("run", "Goal", *tasks("One"), "--review", *author).data["state"] == "FAILED"
+    assert shop.accord("review", "post", "1", "request_changes", "--comments=Say please.").status == 0
+    approving = agent(revise="echo please >> file-1.txt", review="""echo '{"verdict": "approve"}'""")
+    assert shop.accord("run", "--resume", *approving).data["state"] == "COMPLETE"
+    assert shop.git("show", f"{BRANCH}:file-1.txt") == "agent-1\nplease"
+
+
+def test_a_secret_in_an_agents_last_words_is_not_committed(shop):
+    shop.commit({".gitignore": ".env\n", ".worktreeinclude": ".env\n"})
+    shop.write({".env": "DB_PASSWORD=tr0ub4dor\n"})
+    session = shop.accord("run", "Goal", *tasks("One"), *agent(f"{OWN_FILE}; cat .env")).data
+    assert session["state"] == "COMPLETE"
+    assert "Wrote my file.\nDB_PASSWORD=[hidden]" in shop.git("log", "--format=%B", BRANCH)
+
+
+def test_an_agent_of_the_users_own_keeps_its_name_and_its_worktree(shop):
+    theirs = shop.worktree("theirs")
+    shop.accord("agent", "register", "agent-1", "--worktree", theirs.path)
+    assert shop.accord("run", "Goal", *tasks("One"), *agent()).data["state"] == "COMPLETE"
+    theirs.write({"theirs.txt": "Theirs\n"})
+    assert shop.accord("task", "finish", "Mine", "--agent=agent-1").data["next"] == "queue"

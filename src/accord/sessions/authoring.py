@@ -19,8 +19,8 @@ from accord.sessions.launching import Launch, log_of, run_agent
 from accord.sessions.programs import Program
 from accord.sessions.records import Session, tasks_of
 from accord.sessions.setbacks import Remedy, setback_of
-from accord.sessions.transcripts import Transcript
-from accord.sessions.turns import Ending, Purpose, Turn, authors_turns, begin_turn, end_turn, hold, turns_of
+from accord.sessions.transcripts import Transcript, without_secrets
+from accord.sessions.turns import Ending, Purpose, Turn, authors_turns, begin_turn, end_turn, hold, own_name, turns_of
 from accord.workflows import task_code
 from accord.workflows.assignment import Assignment, next_task
 from accord.workflows.finishing import finish_work
@@ -42,7 +42,7 @@ def begin_work(context: Context, session: Session, task: Task, program: Program)
     earlier = authors_turns(store, task.id)
     setback = setback_of(store, task, earlier)
     purpose = (setback and _PURPOSES.get(setback.remedy)) or (Purpose.FIX if task.role == FIXER else Purpose.WORK)
-    with acting(context, earlier[0].agent_id if earlier else f"{program.client}-{task.id}") as agent:
+    with acting(context, earlier[0].agent_id if earlier else own_name(store, f"{program.client}-{task.id}")) as agent:
         claim(store, load_task(store, task.id), agent, LEASE_SECONDS)
         return begin_turn(store, session, task.id, agent, purpose, program)
 
@@ -117,6 +117,7 @@ def conclude(context: Context, turn: Turn, ending: Ending, transcript: Transcrip
     """Record how a turn ended. Returns whether there is work to hand in."""
     store = context.store
     task = load_task(store, turn.task_id or 0)
+    transcript.said = without_secrets(transcript.said, Path(task.workspace or context.directory))
     if ending is Ending.FINISHED and turn.tree_before and task.workspace and turn.tree_before == tree_of(context, task):
         ending, transcript.error = Ending.UNCHANGED, "It was told why its work did not land, and changed nothing."
     is_first_crash = all(each.ending is not Ending.CRASHED for each in authors_turns(store, task.id))

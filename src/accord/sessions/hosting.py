@@ -7,10 +7,11 @@ from pathlib import Path
 
 from accord import locks
 from accord.board.drafts import TaskDraft, insert_task
-from accord.board.tasks import ANY_ROLE, Task, load_task
+from accord.board.tasks import ANY_ROLE, Task, TaskStatus, load_task
 from accord.board.upkeep import current_board
 from accord.context import Context
 from accord.coordination.agents import ACCORD
+from accord.coordination.sides import Places, worktree_at
 from accord.landing import entries, worker
 from accord.sessions import authoring, lifecycle
 from accord.sessions.advising import MAX_TITLE_LENGTH
@@ -25,6 +26,7 @@ from accord.sessions.validation import fixing_task
 from accord.sessions.wishes import wish_of
 from accord.shortening import one_line
 from accord.store.database import Store, later
+from accord.workflows.task_code import has_edits, has_unlanded_commits
 
 SUBAGENT = Program("subagent")
 MAX_SUBJECT_LENGTH = 72
@@ -43,8 +45,11 @@ def fork(context: Context, host: str) -> Session | None:
         return hosted_by(context.store, host) or lifecycle.start(context, wish.goal, Options(), host=host)
 
 
-def place_subagent(context: Context, session: Session, subagent: str) -> Path:
-    """Give it a task and a workspace. The task takes its title from the subagent's own words, when it stops."""
+def place_subagent(context: Context, session: Session, subagent: str, workspace: str | None = None) -> Path:
+    """Give it a task and a workspace. The task takes its title from the subagent's own words, when it stops.
+
+    `workspace` names the one that it is in, if it has had a task before.
+    """
     is_fix = session.state is State.FIX_CYCLE
     draft = TaskDraft(
         one_line(f"Help with: {session.goal}", MAX_TITLE_LENGTH), role=authoring.FIXER if is_fix else ANY_ROLE
@@ -53,14 +58,18 @@ def place_subagent(context: Context, session: Session, subagent: str) -> Path:
         with own.store.transaction():
             task = load_task(own.store, insert_task(own.store, session.project_id, draft, [], ACCORD))
         set_state(own.store, session, State.FIX_CYCLE if is_fix else State.WORKING)
-        return Path(_begin(own, session, task, subagent)[0])
+        return Path(_begin(own, session, task, subagent, workspace)[0])
 
 
-def _begin(context: Context, session: Session, task: Task, subagent: str) -> tuple[str, str]:
+def _begin(
+    context: Context, session: Session, task: Task, subagent: str, workspace: str | None = None
+) -> tuple[str, str]:
     """Gives the workspace, and what the subagent must hear of its last turn."""
     turn = authoring.begin_work(context, session, task, SUBAGENT)
     with context.store.transaction():
         context.store.update("turns", turn.id, transcript=Transcript(subagent))
+        if workspace:
+            context.store.update("tasks", task.id, workspace_name=workspace)
     assignment, report = authoring.prepare(context, session, turn)
     assert assignment.workspace
     return assignment.workspace.path, report
@@ -68,9 +77,11 @@ def _begin(context: Context, session: Session, task: Task, subagent: str) -> tup
 
 def land_subagent(context: Context, session: Session, subagent: str, transcript: Transcript) -> str | None:
     """Commit and queue what it did, and wait. Returns what it must hear, if the work comes back to it."""
-    open_turns = (each for each in turns_of(context.store, session) if not each.ending)
-    turn = next((each for each in open_turns if each.transcript.conversation == subagent), None)
-    if not turn or not turn.task_id:
+    turn = _last_turn(context.store, session, subagent)
+    if turn and turn.ending and (workspace := _edited_since_done(context, turn)):
+        place_subagent(context, session, subagent, workspace)
+        turn = _last_turn(context.store, session, subagent)
+    if not turn or turn.ending or not turn.task_id:
         return None
     with inside(context, session) as own:
         if authoring.conclude(own, turn, Ending.FINISHED, transcript):
@@ -82,6 +93,19 @@ def land_subagent(context: Context, session: Session, subagent: str, transcript:
             return None
         set_state(own.store, session, State.RESOLVING)
         return _begin(own, session, task, subagent)[1]
+
+
+def _last_turn(store: Store, session: Session, subagent: str) -> Turn | None:
+    return next((each for each in reversed(turns_of(store, session)) if each.transcript.conversation == subagent), None)
+
+
+def _edited_since_done(context: Context, turn: Turn) -> str | None:
+    """Its workspace, if the host resumed it, or another hook put off its stop, and it went on there."""
+    task = load_task(current_board(context), turn.task_id or 0)
+    if task.status is not TaskStatus.DONE or not task.workspace:
+        return None
+    place = Places(context).of(worktree_at(context, task.workspace))
+    return task.workspace_name if has_edits(place) or has_unlanded_commits(context, None, place) else None
 
 
 def _hand_in(context: Context, session: Session, turn: Turn, task: Task) -> None:

@@ -7,13 +7,14 @@ from msgspec.structs import asdict, replace
 from accord.board.drafts import TaskDraft
 from accord.board.planning import submit_plan
 from accord.board.projects import add_project
+from accord.board.submissions import reviews_of
 from accord.board.task_operations import cancel_task
 from accord.board.tasks import Task
 from accord.board.upkeep import current_board
 from accord.checks.evidence import forget_failures
 from accord.context import Context
 from accord.coordination.agents import OPERATOR
-from accord.coordination.changesets import load_changeset
+from accord.coordination.changesets import latest_changeset, load_changeset
 from accord.errors import AccordError, Code
 from accord.git.checkouts import set_branch
 from accord.landing import entries
@@ -90,14 +91,9 @@ def resume(context: Context, identifier: int | None, asked: Options) -> Session:
         close_interrupted(context, session)
         if session.state is State.COMPLETE:  # It may have been killed before this, its very last step.
             drop_if_empty(context, session)
+        session.options = replace(session.options, **{name: value for name, value in asdict(asked).items() if value})
         reopen(context, session, stuck_tasks(context.store, session))
-        changes = {name: value for name, value in asdict(asked).items() if value}
-        save(
-            context.store,
-            session,
-            options=replace(session.options, **changes),
-            host=None if asked.programs else session.host,
-        )
+        save(context.store, session, options=session.options, host=None if asked.programs else session.host)
     return session
 
 
@@ -129,14 +125,17 @@ def _turn_to_hand_in(context: Context, session: Session, task: Task) -> Turn | N
     if not turn or not turn.ending or not task.status.is_leased or not task.workspace:
         return None
     is_over = turn.ending in (Ending.FINISHED, Ending.UNCHANGED) or not session.options.programs
-    return turn if is_over and tree_of(context, task) not in _colliding_trees(context.store, task, turn) else None
+    return turn if is_over and tree_of(context, task) not in _unanswered_trees(context.store, task, turn) else None
 
 
-def _colliding_trees(store: Store, task: Task, turn: Turn) -> list[str | None]:
-    """A workspace that holds one of these has a collision that nobody has touched."""
+def _unanswered_trees(store: Store, task: Task, turn: Turn) -> list[str | None]:
+    """A workspace that holds one of these has a collision, or a request for changes, that nobody has touched."""
     entry = entries.last_entry(store, str(task.intent_id))
     has_collided = entry and entry.rejection and entry.rejection.code is Code.BLOCKING_CONFLICT
-    return [turn.tree_before, load_changeset(store, entry.changeset_id).fingerprint if entry and has_collided else None]
+    collided = load_changeset(store, entry.changeset_id) if entry and has_collided else None
+    was_sent_back = any(review.verdict == "request_changes" for review in reviews_of(store, task.id)[-1:])
+    sent_back = latest_changeset(store, str(task.intent_id)) if was_sent_back else None
+    return [turn.tree_before, *(each.fingerprint for each in (collided, sent_back) if each)]
 
 
 def _release(store: Store, task: Task) -> None:

@@ -9,6 +9,7 @@ from accord import locks
 from accord.context import Caller, Context
 from accord.errors import AccordError, Code
 from accord.sessions.records import Session
+from accord.sessions.turns import is_sessions_agent
 from accord.store.names import kept_elsewhere
 
 _PAUSE_SECONDS = 0.05
@@ -57,7 +58,7 @@ def inside(context: Context, session: Session, progress: Callable[[str], None] |
 def refuse_own_agents(context: Context, act: str) -> None:
     """The person in Claude Code may steer a session. Its own agents may not."""
     agent = context.caller.agent
-    if agent and context.store.value("SELECT 1 FROM turns WHERE agent_id = ?", agent):
+    if agent and is_sessions_agent(context.store, agent):
         hint = "Do your own task, and say at its end what is in your way."
         raise AccordError(Code.FORBIDDEN, f"`{agent}` works for a session, so it may not {act}.", hint)
 

@@ -21,7 +21,18 @@ from accord.sessions.ownership import inside, owning
 from accord.sessions.programs import Program
 from accord.sessions.records import Session, State, load_session, set_state, tasks_of
 from accord.sessions.setbacks import Remedy, has_landed_since, setback_of
-from accord.sessions.turns import Ending, Purpose, Turn, authors_turns, begin_turn, hold, holds_of, lift_hold, turns_of
+from accord.sessions.turns import (
+    Ending,
+    Purpose,
+    Turn,
+    authors_turns,
+    begin_turn,
+    hold,
+    holds_of,
+    lift_hold,
+    own_name,
+    turns_of,
+)
 from accord.store.database import later
 from accord.workflows.scheduling import choose_task
 
@@ -192,7 +203,7 @@ class _Runner:
 
     def _begin(self, task_id: int | None, agent: str, purpose: Purpose, program: Program | None = None) -> Turn:
         program = program or self._session.options.programs[0]
-        return begin_turn(self._store, self._session, task_id, agent, purpose, program)
+        return begin_turn(self._store, self._session, task_id, own_name(self._store, agent), purpose, program)
 
     def _run_agent(self, job: Callable[[Context, Session, Turn], None], turn: Turn) -> None:
         session = self._session

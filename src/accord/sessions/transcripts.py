@@ -4,10 +4,13 @@ import json
 import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from msgspec import Struct, ValidationError, convert
 from msgspec.structs import asdict, replace
+
+from accord.redaction import Redactor
 
 MAX_KEPT_CHARACTERS = 4000
 _OBJECT_OPENING = re.compile(r'\{\s*"')
@@ -101,6 +104,12 @@ def read_opencode(transcript: Transcript, event: Event) -> None:
         tokens = event["part"]["tokens"]
         transcript.count(tokens["input"] + sum(tokens["cache"].values()), tokens["output"])
         transcript.cost_usd = (transcript.cost_usd or 0) + event["part"]["cost"]
+
+
+def without_secrets(words: str, folder: Path) -> str:
+    """For what was said in that checkout, and is bound for a commit or a pull request."""
+    content = words.encode(errors="replace")
+    return Redactor.around(folder, {}).tail(content, len(content))
 
 
 def last_object_with(key: str, text: str) -> dict[str, Any] | None:

@@ -1,12 +1,13 @@
 """What each agent of a session was run for and how that ended, and which tasks are left to the operator."""
 
+import itertools
 from enum import StrEnum
 
 from msgspec import Struct, field
 
 from accord.board.tasks import task_tag
 from accord.coordination import inbox
-from accord.coordination.agents import ACCORD, OPERATOR, ensure_agent
+from accord.coordination.agents import ACCORD, OPERATOR, ensure_agent, find_agent
 from accord.landing.entries import Rejection
 from accord.sessions.programs import Program
 from accord.sessions.records import Session
@@ -50,6 +51,16 @@ class Turn(Struct, kw_only=True):
     @property
     def model(self) -> str | None:
         return self.transcript.model or self.program.model
+
+
+def own_name(store: Store, wanted: str) -> str:
+    """Never that of an agent from outside the sessions, whose worktree and messages would go with it."""
+    names = itertools.chain([wanted], (f"{wanted}-{number}" for number in itertools.count(2)))
+    return next(name for name in names if is_sessions_agent(store, name) or not find_agent(store, name))
+
+
+def is_sessions_agent(store: Store, name: str) -> bool:
+    return bool(store.value("SELECT 1 FROM turns WHERE agent_id = ?", name))
 
 
 def begin_turn(

@@ -12,7 +12,7 @@ from accord.interfaces.hooks.dialects import DIALECTS, Json
 from accord.sessions import hosting, wishes
 from accord.sessions.records import Session
 from accord.sessions.reports import report_on
-from accord.sessions.transcripts import Transcript
+from accord.sessions.transcripts import Transcript, without_secrets
 from accord.sessions.turns import has_live_subagents
 from accord.workspaces.creation import create_workspace
 
@@ -38,7 +38,7 @@ def answer(context: Context, payload: Json) -> str:
 
 def _on_prompt(context: Context, payload: Json) -> None:
     if not payload["prompt"].startswith(("/accord:", "<task-notification>")):
-        wishes.remember(context.store, payload["session_id"], payload["prompt"])
+        wishes.remember(context.store, payload["session_id"], without_secrets(payload["prompt"], context.directory))
 
 
 def _before_subagent(context: Context, payload: Json) -> Json | None:
