@@ -1,12 +1,19 @@
 """One queue, worked from many machines."""
 
 import contextlib
+import json
 import os
+import shutil
 import signal
 import subprocess
 
 import psutil
 import pytest
+
+from accord import locks
+from accord.context import Context
+from accord.landing.lease import _file
+from accord.store.membership import update_membership
 
 from support import ACCORD, Repo, branches, count_runs, wait_until
 
@@ -228,3 +235,53 @@ def test_a_machine_lands_on_a_branch_that_is_newer_than_its_clone(team, ada, bob
     ada.sql("DELETE FROM paused_queues")
     assert bob.accord("queue", "run").status == 0
     assert "work.txt" in team.remote.files_on("next")
+
+
+def snapshot_of(machine):
+    """As a second container of one image has it: the same name, and no sign of being a copy."""
+    folder = machine.path.parent.with_name("snapshot")
+    shutil.copytree(machine.path.parent, folder)
+    member = json.loads(machine.read(".git/accord/team.json")) | {"made_in": None}
+    (folder / "main/.git/accord/team.json").write_text(json.dumps(member))
+    return Repo(folder / "main")
+
+
+def test_a_snapshot_of_a_machine_does_not_take_the_lease_that_its_twin_holds(team, ada, bob):
+    runs = bob.set_check(f"until test -e {team.folder}/go; do sleep 0.05; done")
+    twin = snapshot_of(bob)
+    queue_paused(ada, "work")
+    with running(bob, "queue", "run") as first:
+        try:
+            wait_until(lambda: count_runs(runs))
+            with running(twin, "queue", "run", "--unattended") as second:
+                wait_until(lambda: second.poll() is not None or count_runs(runs) > 1)
+        finally:
+            (team.folder / "go").touch()
+        assert (first.wait(30), count_runs(runs)) == (0, 1)
+
+
+def test_a_worker_on_a_snapshot_of_the_leases_holder_runs_its_checks(team, ada):
+    ada.set_check("true")
+    twin = snapshot_of(ada)
+    ada.branch("work", {"work.txt": "x"})
+    with (
+        running(twin, "worker", stderr=subprocess.PIPE) as worker,
+        Context(twin.path) as context,
+        locks.hold(_file(context, "main")),
+    ):
+        wait_until(lambda: ada.sql("SELECT * FROM workers"))
+        assert ada.accord("land", "work").status == 0
+        worker.terminate()
+        assert "passed" in worker.stderr.read().decode()
+
+
+def test_a_worker_whose_machine_was_renamed_still_answers_for_its_failures(team, ada, bob):
+    ada.set_check("test ! -e bad.txt")
+    ada.branch("first", {"first.txt": "x"}), ada.accord("land", "first")
+    ada.branch("bad", {"bad.txt": "x"})
+    with running(bob, "worker"):
+        wait_until(lambda: ada.sql("SELECT * FROM workers"))
+        with Context(bob.path) as context:
+            update_membership(context.repository, machine="renamed")
+        with running(ada, "land", "bad") as landing:
+            assert landing.wait(30) == 1

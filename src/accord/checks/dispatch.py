@@ -81,11 +81,9 @@ class Dispatcher:
         return [run for run in runs if machines and run.machine in (None, *machines)]
 
     def _share(self, commits: set[str]) -> dict[str, str]:
-        context, store = self._context, self._context.store
+        """Even for workers that go by this machine's name, since they may be on snapshots of it."""
         refs = {commit: f"{TESTED}{self._target}/{number}" for number, commit in enumerate(sorted(commits))}
-        if context.has_team_remote and not all(
-            each.startswith(f"{store.machine}/") for each in jobs.live_workers(store)
-        ):
+        if self._context.has_team_remote:
             self._pushed.update(refs.values())
-            TeamRemote(context.repository, self._target).put({ref: commit for commit, ref in refs.items()})
+            TeamRemote(self._context.repository, self._target).put({ref: commit for commit, ref in refs.items()})
         return refs

@@ -13,6 +13,7 @@ from accord.store.database import Store, later, marks
 LAPSE_SECONDS = 10  # Of silence, after which a worker or a job's owner counts as dead.
 BEAT_SECONDS = 2
 BENCH_MINUTES = 10
+_PROCESS = f"{os.getpid()}-{os.urandom(2).hex()}"  # Containers of one image have the same name and process id.
 
 
 class Orders(Struct):
@@ -62,12 +63,12 @@ def post(store: Store, name: str, commit: str, orders: Orders | None = None, onl
 def take(store: Store, worker: str) -> Job | None:
     waiting = """SELECT id FROM check_jobs WHERE worker IS NULL AND expires_at > ? AND (only_on IS NULL OR only_on = ?)
                  ORDER BY started_at LIMIT 1"""
-    if not store.value(waiting, store.now(), store.machine):
+    if not store.value(waiting, store.now(), machine_of(worker)):
         return None
     with store.transaction(alone=False):
         claim = f"""UPDATE check_jobs SET worker = ?, started_at = ?, expires_at = ?
                     WHERE id = ({waiting} {store.connection.skip_locked}) RETURNING id"""
-        identifier = store.value(claim, worker, store.now(), _expiry(store), store.now(), store.machine)
+        identifier = store.value(claim, worker, store.now(), _expiry(store), store.now(), machine_of(worker))
         return store.first(Job, "SELECT * FROM check_jobs WHERE id = ?", identifier) if identifier else None
 
 
@@ -106,7 +107,7 @@ def live_workers(store: Store) -> list[str]:
 
 def worker_name(store: Store, slot: int) -> str:
     """Of one of this process's slots."""
-    return f"{store.machine or 'here'}/{os.getpid()}.{slot}"
+    return f"{store.machine or 'here'}/{_PROCESS}.{slot}"
 
 
 def machine_of(worker: str) -> str:

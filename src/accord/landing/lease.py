@@ -14,7 +14,7 @@ from pathlib import Path
 from accord import locks
 from accord.context import Context
 from accord.errors import AccordError
-from accord.store.database import Store, later
+from accord.store.database import later
 
 LEASE_SECONDS = 10
 _RENEW_SECONDS = 2
@@ -31,7 +31,7 @@ def try_lease(context: Context, target: str) -> Iterator[int | None]:
     with locks.try_hold(_file(context, target)) as lock:
         if lock is None or not store.machine:
             yield lock
-        elif holder := not _is_held_elsewhere(store, target) and _take(store, target):
+        elif holder := not _is_held_elsewhere(context, target) and _take(context, target):
             with suppress(LeaseLostError), _keeping(context, target, holder):
                 yield lock
         else:
@@ -40,22 +40,27 @@ def try_lease(context: Context, target: str) -> Iterator[int | None]:
 
 def is_unworked(context: Context, target: str) -> bool:
     with locks.try_hold(_file(context, target)) as lock:
-        return lock is not None and not (context.store.machine and _is_held_elsewhere(context.store, target))
+        return lock is not None and not (context.store.machine and _is_held_elsewhere(context, target))
 
 
-def _is_held_elsewhere(store: Store, target: str) -> bool:
-    """Ask while holding the file lock, which shows that a holder on this machine has died."""
-    query = "SELECT 1 FROM queue_leases WHERE target = ? AND machine != ? AND expires_at > ?"
-    return bool(store.value(query, target, store.machine, store.now()))
+def _is_held_elsewhere(context: Context, target: str) -> bool:
+    query = "SELECT 1 FROM queue_leases WHERE target = ? AND holder != ? AND expires_at > ?"
+    return bool(context.store.value(query, target, _last_holder(context, target), context.store.now()))
 
 
-def _take(store: Store, target: str) -> str | None:
-    holder = os.urandom(8).hex()
+def _last_holder(context: Context, target: str) -> str:
+    """In this clone, and so dead if we hold the file lock. The machine's name would not do: its snapshots share it."""
+    return _file(context, target).read_text(encoding="ascii", errors="replace")
+
+
+def _take(context: Context, target: str) -> str | None:
+    store, holder = context.store, os.urandom(8).hex()
     with store.transaction():  # Alone, so that it falls between two transactions of the last holder.
         store.execute(
-            "DELETE FROM queue_leases WHERE target = ? AND (machine = ? OR expires_at <= ?)",
-            *(target, store.machine, store.now()),
+            "DELETE FROM queue_leases WHERE target = ? AND (holder = ? OR expires_at <= ?)",
+            *(target, _last_holder(context, target), store.now()),
         )
+        _file(context, target).write_text(holder, encoding="ascii")
         row = (target, holder, store.machine, later(store.now(), LEASE_SECONDS))
         return (
             holder
