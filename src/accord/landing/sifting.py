@@ -44,11 +44,15 @@ def sift(
         results = (verifier.known(run.tree, run.check) for run in runs_of(group))
         return next((evidence for evidence in results if evidence and not evidence.passed), None)
 
-    def is_proven(suspect: int) -> bool:
-        """Whether some machine failed a group with it, and passed the same check on all the others of that group."""
+    def is_proven(suspect: int, shown: Evidence) -> bool:
+        """Whether some machine failed a group with it, and passed the same check on all the others of that group.
+
+        The failure that its owner is `shown` may be another machine's, which must have passed that check on something.
+        """
         results = [(set(group), verifier.known(run.tree, run.check)) for group in sieve.seen for run in runs_of(group)]
         ran = [(group, each) for group, each in results if each and verifier.ran_now(each)]
-        return any(
+        is_sound = any(each.passed and (each.name, each.machine) == (shown.name, shown.machine) for _, each in ran)
+        return is_sound and any(
             (one.name, one.machine) == (other.name, other.machine) and bad - good == {suspect}
             for bad, one in ran
             if not one.passed
@@ -73,5 +77,5 @@ def sift(
         tried, failure = stacked((*sieve.rest, suspect)).layers, failure_of((*sieve.rest, suspect))
         if failure and [each.entry for each in tried] == [each.entry for each in (*good.layers, layers[suspect])]:
             culprits.append((tried[-1], failure))
-            doubtful += [] if is_proven(suspect) else [failure]
+            doubtful += [] if is_proven(suspect, failure) else [failure]
     return Sifted(good, culprits, doubtful) if good.layers else None
