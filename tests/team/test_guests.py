@@ -187,3 +187,12 @@ def test_a_guest_lands_a_branch_that_it_has_moved_to_another_worktree(server, bo
     worktree.accord("check", **guest)
     bob.git("worktree", "remove", worktree.path), bob.git("switch", "fix")
     assert [each["branch"] for each in bob.accord("land", **guest).data["landed"]] == ["fix@bob"]
+
+
+@pytest.mark.parametrize("command", ["land", "queue add", "changeset publish --summary=Fix --git-ref"])
+def test_a_guest_that_names_a_branch_of_its_own_does_not_offer_the_servers_of_that_name(
+    team, ada, server, bob, command
+):
+    ada.branch("fix", {"unfinished.txt": "x"}), bob.branch("fix", {"mine.txt": "x"})
+    assert bob.accord(*command.split(), "fix", **through(server, "bob")).error["code"] == "INVALID_INPUT"
+    assert ada.sql("SELECT id FROM changesets") == []

@@ -13,6 +13,7 @@ import msgspec
 from accord.analysis.results import Skipped
 from accord.context import Context
 from accord.errors import AccordError, Code
+from accord.git.worktrees import Worktree
 from accord.interfaces.http.guard import is_loopback
 from accord.interfaces.http.routes import WHEREABOUTS_HEADER, route_of
 from accord.interfaces.results import result_type
@@ -26,6 +27,7 @@ _ABOUT_CODE = (
     *("queue conflicts", "changeset publish", "changeset accept", "review submit"),
     *("task finish", "task complete", "task check"),
 )
+_OFFERING = ("land", "queue add", "changeset publish")
 _CONNECT_SECONDS = 3
 _READ_SECONDS = 120  # A write may wait for checks, so it has no limit.
 
@@ -93,6 +95,8 @@ def _send(operation: Operation, context: Context, arguments: dict[str, Any]) -> 
                 raise AccordError(Code.GIT_FAILED, failure, "The push is tried again at the next step.")
             else:
                 arguments["call"]["looks"] = False
+        if operation.command in _OFFERING:
+            _refuse_other_work(context, worktree, arguments)
     context.progress(f"Waiting for {server}")
     result = _ask(
         server,
@@ -107,6 +111,17 @@ def _send(operation: Operation, context: Context, arguments: dict[str, Any]) -> 
     if claim.is_guest and not operation.read_only:
         remember_server(context)
     return result
+
+
+def _refuse_other_work(context: Context, worktree: Worktree, arguments: dict[str, Any]) -> None:
+    """Only this worktree was pushed. The server would take any other name of this clone's for one of its own."""
+    for name in filter(None, (*arguments.get("sides", ()), arguments.get("git_ref"), arguments.get("worktree"))):
+        if name.removeprefix("refs/heads/") in (".", "HEAD", worktree.branch):
+            continue
+        commit = context.repository.find_commit(name)
+        if (commit and not commit.startswith(name)) or os.path.lexists(context.directory / name / ".git"):
+            problem = f"Through a server, a clone offers only the work that it stands in, so it cannot name `{name}`."
+            raise AccordError(Code.INVALID_INPUT, problem, "Run this where that work is checked out, without the name.")
 
 
 def _is_plain_look(operation: Operation, arguments: dict[str, Any]) -> bool:
