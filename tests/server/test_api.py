@@ -13,6 +13,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from accord.interfaces.catalog import load_all
 from accord.interfaces.http.routes import route_of
+from accord.interfaces.http.server import MAX_CONNECTIONS
 
 from serving import serving
 from support import wait_until
@@ -208,3 +209,25 @@ def test_a_wrong_token_never_shares_the_answer_to_a_right_one(server):
     callers = [server, server.holding("/v1/status")] * 200
     with ThreadPoolExecutor(16) as pool:
         assert list(pool.map(lambda each: each.get("status").status, callers)) == [200, 401] * 200
+
+
+def test_past_the_limit_of_connections_the_refusal_is_an_envelope(server):
+    address = urllib.parse.urlsplit(server.url)
+    with ExitStack() as stack:
+        for _ in range(MAX_CONNECTIONS):
+            stack.enter_context(socket.create_connection((address.hostname, address.port)))
+        wait_until(lambda: server.get("status").status != 200)
+        assert server.get("status").refusal == (503, "SERVER_UNAVAILABLE")
+    wait_until(lambda: server.get("status").status == 200)
+
+
+@pytest.mark.parametrize("inherited", [signal.SIG_DFL, signal.SIG_IGN], ids=["in a terminal", "under nohup"])
+def test_a_hangup_ends_it_cleanly_unless_it_was_told_to_ignore_those(repo, inherited):
+    with ExitStack() as stack:
+        stack.callback(signal.signal, signal.SIGHUP, signal.signal(signal.SIGHUP, inherited))
+        server = stack.enter_context(serving(repo))
+        server.process.send_signal(signal.SIGHUP)
+        if inherited == signal.SIG_IGN:
+            assert server.post("project/create", goal="Ship").status == 200
+        else:
+            assert server.process.wait(30) == 0

@@ -24,13 +24,19 @@ class Guard:
     """A web page can make a browser call loopback, by a name of its own or from its own origin. Neither gets in."""
 
     def __init__(
-        self, app: ASGIApp, host: str, allowed: Sequence[str], record: Callable[[str, str, int, float], None]
+        self,
+        app: ASGIApp,
+        host: str,
+        allowed: Sequence[str],
+        record: Callable[[str, str, int, float], None],
+        is_full: Callable[[], bool],
     ) -> None:
         self._app = app
         self._is_public = not is_loopback(host)
         self._proxies = {_name_in(name) for name in allowed}
         self._names = {host.lower(), *self._proxies, *([socket.gethostname().lower()] if self._is_public else [])}
         self._record = record
+        self._is_full = is_full
         self._objection = lru_cache(256)(self._objection_to)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -44,6 +50,9 @@ class Guard:
                 self._record(scope["method"], scope["path"], message["status"], time.perf_counter() - started)
             await send(message)
 
+        if self._is_full():
+            full = AccordError(Code.SERVER_UNAVAILABLE, "The server has too many connections.", "Try again shortly.")
+            return await replies.failure(full, headers={"Connection": "close"})(scope, receive, answer)
         objection = self._objection(headers.get(b"host", b""), headers.get(b"origin"))
         if sum(map(len, headers.values()), len(scope["query_string"])) > _MAX_HEAD_BYTES:
             objection = AccordError(Code.RESOURCE_LIMIT, "The query and headers are over 64 KiB.", "Send less.")

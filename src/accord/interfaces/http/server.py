@@ -60,7 +60,8 @@ class _Server(uvicorn.Server):
         api = Api(home, crew)
         self._site = Site(home, crew, api, keys, core_only=options.core_only)
         self._known_paths = {*api.routes, *_PROBES, STREAM_PATH, "/mcp", "/metrics"}
-        app = Guard(self._site.app(mcp_only=options.mcp_only), options.host, options.allowed_hosts, self._record)
+        site = self._site.app(mcp_only=options.mcp_only)
+        app = Guard(site, options.host, options.allowed_hosts, self._record, self._is_full)
         super().__init__(
             uvicorn.Config(
                 app,
@@ -70,7 +71,6 @@ class _Server(uvicorn.Server):
                 access_log=False,
                 proxy_headers=False,
                 server_header=False,
-                limit_concurrency=MAX_CONNECTIONS,
                 timeout_keep_alive=75,
                 timeout_graceful_shutdown=_GRACE_SECONDS,
             )
@@ -78,6 +78,8 @@ class _Server(uvicorn.Server):
         # Uvicorn sends itself the signal again once it has stopped, and that is a clean end.
         for ending in (signal.SIGINT, signal.SIGTERM):
             signal.signal(ending, self.handle_exit)
+        if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # As `nohup` has it.
+            signal.signal(signal.SIGHUP, self.handle_exit)
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
@@ -98,6 +100,9 @@ class _Server(uvicorn.Server):
         self._crew.stopping.set()
         self._site.streams.close()
         await super().shutdown(sockets)
+
+    def _is_full(self) -> bool:
+        return len(self.server_state.connections) > MAX_CONNECTIONS
 
     def _announce(self, port: int) -> None:
         options = self._options
