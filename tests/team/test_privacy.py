@@ -101,3 +101,18 @@ def test_a_failed_check_still_stands_when_its_private_details_are_lost(ada):
     (failure,) = findings(ada, "--verify")
     shutil.rmtree(ada.path / ".git/accord/accord.db.private")
     assert [(each["id"], each["status"]) for each in findings(ada)] == [(failure["id"], "OPEN")]
+
+
+def test_a_finding_in_one_machines_edits_is_not_closed_by_another_that_once_had_the_same(ada, bob):
+    def lines(first, last):
+        return {"list.txt": f"{first}\n" + "between\n" * 9 + f"{last}\n"}
+
+    ada.commit(lines("first", "last")), ada.git("push", "--quiet"), bob.git("pull", "--quiet")
+    top, bottom = ada.branch("top", lines("ada", "last")), bob.branch("bottom", lines("first", "bob"))
+    findings(bob), top.write(lines("ada", "ada"))
+    (earlier,) = findings(ada)
+    top.git("restore", "."), findings(ada)
+    bottom.write(lines("bob", "bob"))
+    assert [each["id"] for each in findings(bob)] == [earlier["id"]]
+    assert ada.accord("conflicts", "list").data == findings(ada) == []
+    assert [each["id"] for each in bob.accord("conflicts", "list").data] == [earlier["id"]]

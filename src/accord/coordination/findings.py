@@ -192,7 +192,7 @@ def _withheld(store: Store, finding: Finding) -> dict[str, Any]:
     if not finding.is_private:
         return {"private": None}
     return {
-        "private": store.drawer.put(details_of(finding), finding.id),
+        "private": store.drawer.put(details_of(finding), f"{finding.id} on {store.machine}"),
         "kind": "unshared",
         "scope": Scope("domain", "unshared edits", "modify"),
         "explanation": WITHHELD,
