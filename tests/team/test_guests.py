@@ -196,3 +196,12 @@ def test_a_guest_that_names_a_branch_of_its_own_does_not_offer_the_servers_of_th
     ada.branch("fix", {"unfinished.txt": "x"}), bob.branch("fix", {"mine.txt": "x"})
     assert bob.accord(*command.split(), "fix", **through(server, "bob")).error["code"] == "INVALID_INPUT"
     assert ada.sql("SELECT id FROM changesets") == []
+
+
+def test_a_guests_task_is_not_done_by_finishing_beside_the_worktree_that_has_its_code(server, bob):
+    guest = through(server, "bob")
+    server.post("project/create", goal="Ship"), server.post("task/add", title="Write it")
+    bob.accord("task", "next", **guest)
+    (worktree := bob.worktree("write-it")).write({"good.txt": "x"})
+    assert bob.accord("task", "finish", "Write it", **guest).error["code"] == "INVALID_INPUT"
+    assert worktree.accord("task", "finish", "Write it", **guest).data["next"] == "queue"

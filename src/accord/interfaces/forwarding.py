@@ -71,6 +71,10 @@ def _do_local_part(operation: Operation, context: Context, arguments: dict[str, 
 
         if edits_in(worktree):
             refuse_on_target(worktree, context.target_branch)
+        elif worktree.branch == context.target_branch and len(context.repository.worktrees()) > 1:
+            problem = f"{worktree.path} is on the target branch, and the server would see no other worktree's code."
+            hint = "Run `accord task finish` in the task's worktree. If it has no code, complete it instead."
+            raise AccordError(Code.INVALID_INPUT, problem, hint)
         commit_all(context, worktree, arguments["summary"])
 
 
