@@ -159,3 +159,26 @@ def test_a_conflict_in_lines_that_hold_a_nul_is_sent_back_and_copied(ada, databa
     if begins_in == "a file":
         assert ada.accord("store", "copy", database).data["valid"]
     assert "> later" in ada.accord("coordinate", "inbox", "--agent=later", ACCORD_DB=database).data[-1]["message"]
+
+
+@pytest.mark.parametrize("source", ["a file", "another database"])
+def test_after_a_copy_another_machines_branch_does_not_replace_a_queued_one_of_its_name(
+    team, ada, bob, cluster, monkeypatch, source
+):
+    if source == "a file":
+        monkeypatch.delenv("ACCORD_DB")
+    ada.set_check("true"), ada.accord("queue", "pause")
+    ada.branch("fix", {"ada.txt": "x"}).accord("queue", "add")
+    new = cluster.new_database()
+    assert ada.accord("store", "copy", new).data["valid"]
+    monkeypatch.setenv("ACCORD_DB", new)
+    bob.branch("fix", {"bob.txt": "x"}).accord("queue", "add")
+    ada.sql("DELETE FROM paused_queues"), ada.accord("queue", "run")
+    assert {"ada.txt", "bob.txt"} <= team.remote.files_on("main")
+
+
+def test_what_another_machine_queued_lands_after_a_copy_back(ada, bob):
+    ada.set_check("true"), ada.accord("queue", "pause")
+    bob.branch("work", {"work.txt": "x"}).accord("queue", "add")
+    ada.sql("DELETE FROM paused_queues"), ada.accord("store", "copy", "local")
+    assert branches(ada.accord("queue", "run", ACCORD_DB="").data["landed"]) == ["work"]

@@ -9,13 +9,14 @@ from accord.store.database import FOLDER_COLUMNS, Store, to_column
 from accord.store.events import Audit, audit_chain
 
 # These say what is running or being edited at this moment, and are made again by whatever does that.
-_PASSING = ("check_jobs", "workers", "queue_leases", "sides", "observations", "schema_version")
+_PASSING = ("check_jobs", "workers", "queue_leases", "observations", "schema_version")
 _PAGE = 5000
 
 
 def copy_store(source: Store, destination: Store) -> Audit:
     """All or nothing. The destination must be empty, or hold an earlier state of the source, which is replaced."""
-    tables = _in_order_of_reference(source)
+    # Among several machines, `sides` says whose branch each name is.
+    tables = [table for table in _in_order_of_reference(source) if destination.machine or table != "sides"]
     with source.reading(), destination.transaction():
         _require_earlier_state(source, destination)
         for table in reversed(tables):

@@ -1,19 +1,21 @@
 """Show which store is in use, copy one to another, and leave a team."""
 
-from contextlib import closing
+from contextlib import closing, suppress
 
 from msgspec import Struct
 
 from accord.checks.definitions import carry_checks
 from accord.context import Context
+from accord.coordination.changesets import CURRENT, Changeset
 from accord.errors import AccordError, Code
+from accord.landing.publishing import fetch_commits
 from accord.operations import Text, operation
 from accord.store import addresses
 from accord.store.copying import copy_store
 from accord.store.database import Store
 from accord.store.events import last_seq
 from accord.store.membership import update_membership
-from accord.store.names import other_machines
+from accord.store.names import other_machines, team_name
 
 
 class StoreStatus(Struct):
@@ -66,6 +68,7 @@ def copy(context: Context, stores: list[Text]) -> Copy:
             audit = copy_store(source, destination)
             if context.has_repository:
                 carry_checks(context.repository, source, destination)
+                _carry_changes(old, destination)
                 if new.is_team or goal == _address(context, "local"):
                     update_membership(
                         context.repository, address=addresses.without_password(goal) if new.is_team else None
@@ -79,6 +82,15 @@ def leave(context: Context) -> StoreStatus:
     update_membership(context.repository, address=None)
     with Context(context.directory, read_only=True) as own:
         return show_store(own)
+
+
+def _carry_changes(old: Context, destination: Store) -> None:
+    """Those that may yet land need their commits, and their branches' names, which another machine could take."""
+    changes = destination.all(Changeset, f"SELECT * FROM changesets WHERE {CURRENT}")
+    for branch in {each.branch for each in changes}.difference(destination.column("SELECT name FROM sides")):
+        team_name(destination, branch)
+    with suppress(AccordError):  # The queue will say which it lacks.
+        fetch_commits(old, changes)
 
 
 def _address(context: Context, given: str) -> str:
