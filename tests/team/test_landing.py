@@ -285,3 +285,14 @@ def test_a_worker_whose_machine_was_renamed_still_answers_for_its_failures(team,
             update_membership(context.repository, machine="renamed")
         with running(ada, "land", "bad") as landing:
             assert landing.wait(30) == 1
+
+
+def test_a_queue_whose_branch_was_deleted_holds_up_no_other(team, ada, bob):
+    ada.set_check("true")
+    ada.git("branch", "a"), ada.git("push", "origin", "a"), bob.accord("check")
+    old = Repo(ada.path / ada.accord("workspace", "new", "old", "--target=a").data["path"])
+    old.commit({"old.txt": "x"})
+    ada.sql("INSERT INTO paused_queues VALUES ('a')"), old.accord("queue", "add")
+    ada.git("push", "origin", ":a"), ada.sql("DELETE FROM paused_queues")
+    bob.branch("work", {"work.txt": "x"})
+    assert branches(bob.accord("land", "work").data["landed"]) == ["work"]

@@ -28,7 +28,7 @@ def work_until(context: Context, is_done: Callable[[], bool]) -> None:
     """Work the queues, or wait while another process does. Call `ensure_worker` afterwards, however this ends."""
     try:
         while not is_done() and (targets := entries.targets_with_work(context.store)):
-            if not any(_work(context, target, is_done) for target in targets):
+            if not _work_any(context, targets, is_done):
                 context.progress("Waiting for the process that is working the queue")
                 time.sleep(_POLL_SECONDS)
     finally:
@@ -37,7 +37,7 @@ def work_until(context: Context, is_done: Callable[[], bool]) -> None:
 
 def work_unattended(context: Context) -> None:
     """Leave a queue to whoever has its lease: they look again after letting go, so nothing is stranded."""
-    while any(_work(context, target, lambda: False) for target in entries.targets_with_work(context.store)):
+    while _work_any(context, entries.targets_with_work(context.store), lambda: False):
         unpin_finished(context)
 
 
@@ -91,6 +91,20 @@ def detach(context: Context, log_name: str, *command: str, **variables: str) -> 
             start_new_session=True,
             check=False,
         )
+
+
+def _work_any(context: Context, targets: list[str], is_done: Callable[[], bool]) -> bool:
+    """A queue that this machine cannot work holds up no other."""
+    failures = []
+    for target in targets:
+        try:
+            if _work(context, target, is_done):
+                return True
+        except AccordError as error:
+            failures.append(error)
+    if failures and len(failures) == len(targets):
+        raise failures[0]
+    return False
 
 
 def _work(context: Context, target: str, is_done: Callable[[], bool]) -> bool:
