@@ -503,7 +503,9 @@ def test_a_branch_on_top_of_approved_work_needs_no_review(strict, repo):
     assert stacked.accord("queue", "add").data["rejected"] == []
 
 
-def test_an_afterthought_to_a_reviewed_task_needs_a_review_too(strict, repo):
+@pytest.mark.parametrize("prefix", ["agent/", "agent-"])
+def test_an_afterthought_to_a_reviewed_task_needs_a_review_too(strict, repo, prefix):
+    repo.commit({"accord.toml": f'[workspace]\nbranch_prefix = "{prefix}"\n'})
     workspace, _ = take(strict, "ada")
     workspace.write({"ledger": "1"})
     finish(strict, "ada")

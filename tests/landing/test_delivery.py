@@ -169,7 +169,7 @@ def test_a_revision_that_is_queued_during_the_push_lands_after_it(repo, remote):
     hook.write_text(f'#!/bin/sh\nrm "$0"\nunset GIT_DIR\n{revise}\n')
     hook.chmod(0o755)
     (landed,) = repo.accord("land", "side").data["landed"]
-    assert (landed["changeset_id"], landed["commit"]) == ("cs-2", remote.git("rev-parse", "main"))
+    assert landed["commit"] == remote.git("rev-parse", "main")
     assert remote.git("log", "-2", "--format=%s", "main").splitlines() == ["Second", "Work of side"]
 
 

@@ -303,3 +303,11 @@ def test_an_agent_of_the_users_own_keeps_its_name_and_its_worktree(shop):
     assert shop.accord("run", "Goal", *tasks("One"), *agent()).data["state"] == "COMPLETE"
     theirs.write({"theirs.txt": "Theirs\n"})
     assert shop.accord("task", "finish", "Mine", "--agent=agent-1").data["next"] == "queue"
+
+
+def test_what_the_base_has_gained_is_not_held_against_a_fix(shop):
+    key = "echo '-----BEGIN RSA PRIVATE'' KEY-----' > fixture.pem; git add fixture.pem"
+    on_main = f"cd {shop.path}; {key}; sed -i s/charge/charge_card/ billing.py; git commit -qam Rename"
+    script = agent(work=f"{CALLER % 'charge'}; {on_main}", fix=CALLER % "charge_card")
+    session = shop.accord("run", "Goal", *tasks("Call"), *script).data
+    assert session["state"] == "COMPLETE", session["agents"]

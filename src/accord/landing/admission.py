@@ -10,10 +10,11 @@ from accord.checks.definitions import named_checks, require_none_left_behind
 from accord.checks.proposals import no_checks_error
 from accord.context import Context, Target
 from accord.coordination.agents import OPERATOR, agent_key
-from accord.coordination.changesets import Changeset, load_changeset, load_current
+from accord.coordination.changesets import Changeset, current_on_branch, load_changeset, load_current
 from accord.coordination.intents import load_intent
 from accord.coordination.sides import Forks, Place, Places
 from accord.errors import AccordError, Code
+from accord.git.history import is_ancestor
 from accord.git.process import decode_path
 from accord.git.status import read_status
 from accord.landing import entries
@@ -67,6 +68,8 @@ def _submit_to(context: Context, branch: str, work: Sequence[Place | Changeset],
         for draft in drafts:
             if landed := _landed_since(store, draft, asked_at):
                 answers.append(landed)
+            elif newer := _overtaken_since(context, draft, asked_at):
+                changesets.append(newer)
             else:
                 changesets.append(_with_uncommitted(publish(store, draft), draft))
         require_own(context, changesets)
@@ -81,6 +84,14 @@ def _landed_since(store: Store, draft: Changeset, moment: str) -> Entry | None:
     last = entries.last_entry_of_branch(store, draft.branch)
     if last and last.state is State.LANDED and str(last.finished_at) >= moment:
         return last if load_changeset(store, last.changeset_id).git_ref == draft.git_ref else None
+    return None
+
+
+def _overtaken_since(context: Context, draft: Changeset, moment: str) -> Changeset | None:
+    """Or published later commits of the branch, which these must not supersede."""
+    other = current_on_branch(context.store, draft.branch)
+    if other and other.created_at >= moment and other.git_ref != draft.git_ref and other.target == draft.target:
+        return other if is_ancestor(context.repository.git, draft.git_ref, other.git_ref) else None
     return None
 
 

@@ -149,9 +149,23 @@ def pin_commits(context: Context, drafts: Sequence[Changeset], named_agent: str 
 
 
 def refuse_secrets(context: Context, branch: str, commit: str, target: str) -> None:
-    for path, kind in Censor(context.objects, context.target(target).commit).secrets_in_history(commit).items():
+    found = Censor(context.objects, context.target(target).commit).secrets_in_history(commit)
+    for tip in _merged_in_from(context, target) if found else ():
+        own = Censor(context.objects, tip).secrets_in_history(commit)
+        found = {path: kind for path, kind in found.items() if path in own}
+    for path, kind in found.items():
         problem = f"In the commits of `{branch}`, {path} looks like a secret, or holds one ({kind})."
         raise AccordError(Code.FORBIDDEN, problem, "Take it out of each commit, or ask the operator to land it.")
+
+
+def _merged_in_from(context: Context, target: str) -> Iterator[str]:
+    """What else work may have caught up with, and is not to blame for: a session's base, and the remote's copies."""
+    base = context.store.value("SELECT base FROM sessions WHERE branch = ? ORDER BY id DESC", target)
+    if base:
+        yield context.target(base).commit
+    for name in filter(None, (target, base)):
+        if tip := context.repository.find_commit(f"refs/accord/remote/{name}"):
+            yield tip
 
 
 def fetch_commits(context: Context, wanted: Sequence[Changeset]) -> None:
@@ -239,7 +253,7 @@ def _is_for_another_workspace(store: Store, intent: Intent, draft: Changeset) ->
     query = "SELECT workspace_name FROM tasks WHERE intent_id = ? AND status NOT IN ('done', 'cancelled')"
     workspace = store.value(query, intent.id)
     is_there = draft.worktree and draft.worktree == intent.worktree
-    return bool(workspace and not (intent.on_hold or is_there or draft.branch.partition("@")[0].endswith(workspace)))
+    return bool(workspace and not (intent.on_hold or is_there or workspace in _workspace_names(draft)))
 
 
 def _current_at(store: Store, commit: str) -> Changeset | None:
@@ -260,13 +274,17 @@ def _owes_review(store: Store, draft: Changeset, agent: str) -> bool:
 
 def _follows_a_reviewed_task(store: Store, draft: Changeset) -> bool:
     """More work on the branch of a task's workspace, in a project that reviews everything."""
-    return bool(
-        store.value(
-            """SELECT 1 FROM tasks JOIN projects ON projects.id = project_id WHERE require_review
-               AND workspace_name = ? AND intent_id IN (SELECT intent_id FROM changesets WHERE branch = ?)""",
-            *(draft.branch.rpartition("/")[2], draft.branch),
-        )
-    )
+    names = _workspace_names(draft)
+    query = f"""SELECT 1 FROM tasks JOIN projects ON projects.id = project_id WHERE require_review
+        AND workspace_name IN ({", ".join("?" * len(names))})
+        AND intent_id IN (SELECT intent_id FROM changesets WHERE branch = ?)"""
+    return bool(store.value(query, *names, draft.branch))
+
+
+def _workspace_names(draft: Changeset) -> list[str]:
+    """Those that its branch could have been made for, under any prefix."""
+    branch = draft.branch.partition("@")[0] or draft.branch
+    return [branch[start:] for start in range(len(branch))]
 
 
 def _planned_in(store: Store, worktree: str | None) -> list[Intent]:
