@@ -154,6 +154,18 @@ def test_what_a_subagent_does_after_its_first_stop_lands_too(shop, chat, commits
     assert shop.accord("workspace", "list").data["workspaces"] == []
 
 
+def test_what_it_adds_to_work_that_awaits_a_review_is_reviewed_too(shop, chat):
+    shop.commit({"accord.toml": "[gate]\nreview = true\n"})
+    workspace = chat.delegate("a")
+    for files in ({"first.txt": "First\n"}, {"second.txt": "Second\n"}, {}):
+        workspace.write(files)
+        chat.send("SubagentStop", agent_id="a", last_assistant_message="Done")
+    assert "FAILED" in chat.send("Stop")
+    assert shop.accord("review", "approve", "2").status == 0
+    assert shop.accord("retry").data["state"] == "COMPLETE"
+    assert {"first.txt", "second.txt"} <= shop.files_on("feature/add-a-file")
+
+
 def test_a_secret_in_a_prompt_or_an_answer_reaches_no_goal_branch_or_commit(shop, chat):
     shop.write({".env": "DB_PASSWORD=tr0ub4dor\n"})
     chat.send("UserPromptSubmit", prompt="Use tr0ub4dor to add a login")

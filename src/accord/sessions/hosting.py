@@ -78,8 +78,8 @@ def _begin(
 def land_subagent(context: Context, session: Session, subagent: str, transcript: Transcript) -> str | None:
     """Commit and queue what it did, and wait. Returns what it must hear, if the work comes back to it."""
     turn = _last_turn(context.store, session, subagent)
-    if turn and turn.ending and (workspace := _edited_since_done(context, turn)):
-        place_subagent(context, session, subagent, workspace)
+    if turn and turn.ending:
+        _go_on(context, session, subagent, turn)
         turn = _last_turn(context.store, session, subagent)
     if not turn or turn.ending or not turn.task_id:
         return None
@@ -99,13 +99,17 @@ def _last_turn(store: Store, session: Session, subagent: str) -> Turn | None:
     return next((each for each in reversed(turns_of(store, session)) if each.transcript.conversation == subagent), None)
 
 
-def _edited_since_done(context: Context, turn: Turn) -> str | None:
-    """Its workspace, if the host resumed it, or another hook put off its stop, and it went on there."""
-    task = load_task(current_board(context), turn.task_id or 0)
-    if task.status is not TaskStatus.DONE or not task.workspace:
-        return None
-    place = Places(context).of(worktree_at(context, task.workspace))
-    return task.workspace_name if has_edits(place) or has_unlanded_commits(context, None, place) else None
+def _go_on(context: Context, session: Session, subagent: str, last: Turn) -> None:
+    """The host has resumed it, or another hook has put off its stop. What it did since is a new task, or a revision."""
+    with inside(context, session) as own:
+        task = load_task(current_board(own), last.task_id or 0)
+        if not task.workspace:
+            return
+        place = Places(own).of(worktree_at(own, task.workspace))
+        if task.status is TaskStatus.DONE and (has_edits(place) or has_unlanded_commits(own, None, place)):
+            place_subagent(context, session, subagent, task.workspace_name)
+        elif task.status is TaskStatus.IN_REVIEW:
+            authoring.hand_in(own, last, f"Revise: {task.title}")
 
 
 def _hand_in(context: Context, session: Session, turn: Turn, task: Task) -> None:
