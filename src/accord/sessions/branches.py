@@ -2,6 +2,7 @@
 
 import itertools
 import re
+import shlex
 import unicodedata
 from contextlib import suppress
 
@@ -10,6 +11,7 @@ from msgspec.structs import replace
 from accord.context import Context
 from accord.errors import AccordError, Code
 from accord.git.checkouts import delete_branch, is_branch_name
+from accord.git.remotes import RemoteBranch
 from accord.github.api import GitHub
 from accord.github.pull_requests import state_of
 from accord.sessions.records import Session, State, save, sessions_on
@@ -26,10 +28,20 @@ def choose_branch(context: Context, goal: str, named: str | None, host: str | No
     if branch == base:
         hint = "Name another with `--branch`, or leave that out."
         raise AccordError(Code.INVALID_INPUT, f"`{base}` is the target, so it cannot be the feature branch.", hint)
-    if not is_branch_name(context.repository.git, branch):
+    if branch == "HEAD" or not is_branch_name(context.repository.git, branch):
         hint = "Choose another with `--branch`, or correct `branch_prefix` under [session]."
         raise AccordError(Code.INVALID_INPUT, f"Git does not allow the branch name `{branch}`.", hint)
+    if branch not in context.repository.branches() and (copy := _fetched_copy(context, branch)):
+        hint = f"To go on with that one, first run: {shlex.join(['git', 'branch', branch, copy])}"
+        if_gone = "If the remote has deleted it: git fetch --prune"
+        raise AccordError(Code.INVALID_INPUT, f"`{branch}` is not a branch here, but `{copy}` is.", hint, if_gone)
     return branch
+
+
+def _fetched_copy(context: Context, branch: str) -> str | None:
+    """A new branch of the same name could not be pushed."""
+    copy = f"{RemoteBranch.for_pushing(context.repository, branch).remote}/{branch}"
+    return copy if context.repository.find_commit(f"refs/remotes/{copy}") else None
 
 
 def _for_goal(context: Context, goal: str, host: str | None) -> str:
@@ -43,9 +55,8 @@ def _for_goal(context: Context, goal: str, host: str | None) -> str:
     taken = {*branches, *store.column("SELECT branch FROM sessions WHERE pull_request IS NOT NULL")}
     if is_left_over(context, name):
         return name
-    return next(
-        each for each in itertools.chain([name], (f"{name}-{n}" for n in itertools.count(2))) if each not in taken
-    )
+    names = itertools.chain([name], (f"{name}-{n}" for n in itertools.count(2)))
+    return next(each for each in names if each not in taken and not _fetched_copy(context, each))
 
 
 def is_left_over(context: Context, branch: str) -> bool:
