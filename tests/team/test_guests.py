@@ -134,6 +134,7 @@ def test_a_guest_hears_nothing_of_the_servers_unshared_edits(ada, server, bob):
     (finding,) = server.post("check").data["findings"]
     for command in ("check", "check stripe paypal", "coordinate inbox", "conflicts list", "work query", "status"):
         heard += repr(caller.accord(*command.split(), **guest).data)
+    assert caller.accord("workspace", "list", **guest).data["workspaces"] == []
     heard += repr(caller.accord("intent", "publish", "--summary=Plan", "--scope=file:billing.py=remove", **guest).data)
     assert "charge_card" not in heard
     assert [each["id"] for each in server.get("conflicts/list").data] == [finding["id"]]

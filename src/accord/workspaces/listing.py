@@ -46,6 +46,8 @@ class Listing(Struct):
 
 
 def list_workspaces(context: Context) -> Listing:
+    if context.caller.is_guest:  # They are the server's, and the list would name their unshared edits.
+        return Listing([], 0, [])
     repository = context.repository
     slots = records.all_slots(context)
     ours = {each.folder: each for each in slots if pool.is_handed_out(repository, each)}
