@@ -311,3 +311,13 @@ def test_what_the_base_has_gained_is_not_held_against_a_fix(shop):
     script = agent(work=f"{CALLER % 'charge'}; {on_main}", fix=CALLER % "charge_card")
     session = shop.accord("run", "Goal", *tasks("Call"), *script).data
     assert session["state"] == "COMPLETE", session["agents"]
+
+
+@pytest.mark.parametrize(("strategy", "settled"), [("squash", "Both"), ("rebase", "Mine")])
+def test_a_conflict_with_the_base_stays_settled(shop, strategy, settled):
+    shop.commit({"accord.toml": f'[queue]\nstrategy = "{strategy}"\n'})
+    on_main = f"cd {shop.path}; echo Main > greeting.txt; git commit -qam Main"
+    script = agent(work=f"echo Mine > greeting.txt; {on_main}", fix=f"echo {settled} > greeting.txt")
+    session = shop.accord("run", "Goal", *tasks("One"), *script).data
+    assert (session["state"], session["fix_cycles"]) == ("COMPLETE", 1)
+    assert shop.git("show", f"{BRANCH}:greeting.txt") == settled

@@ -29,8 +29,15 @@ class Committer:
         self._bench = bench
         self._repository = bench.context.repository
 
+    def catches_up(self, changeset: Changeset, fork: Fork) -> bool:
+        """Whether it merges a session's base into its branch. Without that history, the two would conflict again."""
+        if not self._bench.context.store.value("SELECT 1 FROM local_targets WHERE target = ?", changeset.target):
+            return False
+        merged = (parent for oid in fork.commits for parent in read_commit(self._bench.objects, oid).parents[1:])
+        return not set(fork.commits).isdisjoint(merged)
+
     def land(self, changeset: Changeset, fork: Fork, onto: str, tree: str, trailers: Sequence[str]) -> str:
-        strategy = self._bench.settings.queue.strategy
+        strategy = "merge" if self.catches_up(changeset, fork) else self._bench.settings.queue.strategy
         originals = [read_commit(self._bench.objects, oid) for oid in fork.commits]
         if strategy == "squash":
             return self._squash(changeset, originals, onto, tree, trailers)

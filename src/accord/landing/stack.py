@@ -122,7 +122,8 @@ class Stack:
             return unapproved
         if FILE_NAME in paths:
             bench.context.settings_at(combination.tree, changeset.branch)  # Broken settings would stop every command.
-        commit = self._commit(changeset, fork, combination) if paths else below
+        has_news = paths or self._committer.catches_up(changeset, fork)
+        commit = self._commit(changeset, fork, combination) if has_news else below
         return Layer(entry, changeset, fork, below, commit, paths, footprint, combination.notes)
 
     def _commit(self, changeset: Changeset, fork: Fork, combination: Combination) -> str:
