@@ -16,7 +16,7 @@ from accord.context import Context
 from accord.errors import AccordError, Code
 from accord.git.checkouts import delete_checkout, locate, open_checkout, untracked_roots
 from accord.git.repository import Repository
-from accord.workspaces import artifacts, ports, records
+from accord.workspaces import artifacts, files, ports, records
 from accord.workspaces.places import internal_mark, lock_file, mark_internal, numbered, workspaces_folder
 from accord.workspaces.records import Slot, Tenancy
 from accord.workspaces.scrubbing import reclaim, scrub
@@ -179,7 +179,8 @@ def _was_written_in(supplies: Supplies, parked: _Parked) -> bool:
     except AccordError:
         return True
     arrivals = (path for path in extras if path not in parked.extras and not artifacts.is_litter(Path(path)))
-    quick_to_read = (path for path in extras if not artifacts.is_dependencies(locate(checkout.path, path)))
+    copies = {place for path in supplies.copied for place in (path, *files.ancestors(path))}
+    quick_to_read = (path for path in extras if path in copies or not files.is_folder(locate(checkout.path, path)))
     return bool(edits) or any(arrivals) or any(map(supplies.is_work, quick_to_read))
 
 
