@@ -3,10 +3,11 @@
 import random
 import shutil
 from contextlib import closing
+from functools import partial
 
 import pytest
 from resilience import scenes
-from resilience.world import BILLING, IS_THOROUGH, assert_names_its_cause
+from resilience.world import BILLING, CALLER, IS_THOROUGH, RENAMED, assert_names_its_cause
 
 from accord.cache import Cache
 from accord.workspaces import standing
@@ -269,3 +270,33 @@ def test_a_lock_that_a_killed_git_left_is_named_and_left_alone(world, lock, monk
     (world.path / ".git" / lock).unlink()
     assert world.accord("land", "one").status == 0
     world.assert_sound()
+
+
+def take_blob(world, name):
+    """Gives a function that brings it back."""
+    oid = world.git("rev-parse", name)
+    file = world.path / ".git/objects" / oid[:2] / oid[2:]
+    return partial(file.rename(world.root / oid).rename, file)
+
+
+def test_files_that_the_clone_lacks_are_skipped_and_hide_nothing_else(world):
+    world.commit({"huge.py": "charge = 'generated'\n"})
+    world.branch("one", {"billing.py": RENAMED, "tool.jar": "\0large"})
+    world.branch("two", {"caller.py": CALLER})
+    take_blob(world, "one:tool.jar"), take_blob(world, "main:huge.py")
+    report = world.accord("check", *world.git("rev-parse", "one", "two").split()).data
+    assert [each["kind"] for each in report["findings"]] == ["broken_reference"]
+    assert [(each["path"], each["reason"]) for each in report["skipped"]] == [
+        ("tool.jar", "its contents are not in this clone")
+    ]
+
+
+def test_a_finding_stands_while_its_file_cannot_be_read(world):
+    world.branch("one", {"billing.py": RENAMED})
+    world.branch("two", {"caller.py": CALLER})
+    assert world.collisions() == COLLISION
+    bring_back = take_blob(world, "two:caller.py")
+    (world.path / ".git/accord/cache/cache.db").unlink()
+    assert world.collisions() == COLLISION
+    bring_back()
+    assert (world.collisions(), world.accord("check").data["skipped"]) == (COLLISION, [])

@@ -18,7 +18,7 @@ class Memory:
         self._cache = cache
 
     def remember(self, what: str, identity: object, shape: type[T], compute: Callable[[], T]) -> T:
-        """Not what was worked out while a partial clone's remote was away."""
+        """Not what was worked out while a blob was missing, which a fetch may yet bring."""
         key = f"{what}:{hashlib.sha256(repr((__version__, VERSION, identity)).encode()).hexdigest()}"
         value = self._cache.get(key, shape)
         if value is None:

@@ -14,7 +14,6 @@ MAX_READ_MIB = 64
 
 _ABSENT_MODE = b"000000"
 _FEW_CHANGES = 20
-_PARTIAL_CLONE_SETTINGS = r"^(remote\..*\.promisor|extensions\.partialclone)$"
 
 
 class Entry(NamedTuple):
@@ -64,14 +63,12 @@ class Objects:
         return self._request("info", oid)[1]
 
     def size_if_fetched(self, oid: str) -> int | None:
-        """None for a blob that a partial clone cannot get. In any other clone, a missing one is damage."""
+        """None for a blob that this clone lacks and cannot get, as when its large files were left out."""
         try:
             return self.size(oid)
         except AccordError:
-            if not self.git.run("config", "--get-regexp", _PARTIAL_CLONE_SETTINGS, accept=(0, 1)):
-                raise
-        self.has_lacked_a_blob = True
-        return None
+            self.has_lacked_a_blob = True
+            return None
 
     def tree_of(self, treeish: str) -> str:
         return self._request("info", f"{treeish}^{{tree}}")[0]
@@ -150,8 +147,9 @@ class Objects:
         pathspecs = [f":(top,glob){os.fsdecode(encode_path(glob))}" for glob in globs]
         git = self.git.using(GIT_LITERAL_PATHSPECS="0", LC_ALL="C")  # In a UTF-8 locale, it is five times slower.
         output = git.attempt("grep", *options, "-f", "-", treeish, "--", *pathspecs, stdin=patterns)
-        if output.status not in (0, 1) or b"error: " in output.stderr:  # It goes on past a file that it cannot read.
+        if output.status not in (0, 1):
             raise git.failure("grep", output)
+        self.has_lacked_a_blob |= b"error: " in output.stderr  # It goes on past a file that it cannot read.
         return output.stdout
 
     def _request(self, command: str, name: str) -> tuple[str, int, bytes]:

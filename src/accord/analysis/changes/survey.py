@@ -197,8 +197,8 @@ class Survey:
         return _Deltas(delta, contracts, new_shapes(change.path, new, delta.edits) if new else [])
 
     def _code_delta(self, change: Change, old: Source | None, new: Source | None) -> Delta:
-        if change.new and (objection := objection_to_file(change.path, self.library.size(change.new))):
-            return Delta(objection=objection)
+        if change.new and (objection := objection_to_file(change.path, size := self.library.size(change.new))):
+            return Delta(objection=objection, half_written=size is None)
         if change.new and not new:
             return Delta(objection="binary")
         language, grammar = language_for(change.path), grammar_for(change.path)
