@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import selectors
 import signal
 import subprocess
@@ -18,6 +19,7 @@ REPORT_SECONDS = 0.5
 NOT_FOUND_STATUS = 127
 _POLL_SECONDS = 0.05
 _GRACE_SECONDS = 2
+_QUOTED_OR_COMMENT = r"""(?s)('[^']*'|"(?:\\.|[^"\\])*"|\\.)|(?<!\S)#[^\n]*"""
 
 
 class Outcome(NamedTuple):
@@ -34,8 +36,11 @@ def as_argv(command: str | Sequence[str]) -> list[str]:
 
 def wrapped(command: str | Sequence[str], wrapper: str | Sequence[str] | None) -> list[str]:
     """The command as the last arguments of the wrapper."""
-    prefix = [*as_argv(f'{wrapper} "$@"'), "wrapper"] if isinstance(wrapper, str) else wrapper or []
-    return [*prefix, *as_argv(command)]
+    if isinstance(wrapper, str):
+        # After a line break the command would run unwrapped, and in a comment not at all.
+        script = re.sub(_QUOTED_OR_COMMENT, r"\1", wrapper.rstrip().removesuffix("\\")).rstrip()
+        wrapper = [*as_argv(f'{script} "$@"'), "wrapper"]
+    return [*(wrapper or []), *as_argv(command)]
 
 
 def environment_without_credentials(pass_env: Iterable[str] = ()) -> dict[str, str]:

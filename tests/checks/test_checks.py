@@ -92,6 +92,16 @@ def test_a_wrapper_encloses_the_check(repo, wrapper):
     assert repo.accord("land", "side").status == 0
 
 
+@pytest.mark.parametrize(
+    "wrapper", ["env MARK=a#b\n", "env MARK=a#b  # Don't leak.", "env 'MARK=a#b' ' #=1'\n# Why.\n"]
+)
+def test_a_wrapper_that_ends_in_a_line_break_or_a_comment_still_runs_the_check_inside(repo, wrapper):
+    repo.commit({"accord.toml": f'[checks]\ntest = "echo [$MARK]; false"\n[gate]\nwrapper = """{wrapper}"""\n'})
+    repo.branch("side", {"a": "1"})
+    (rejected,) = repo.accord("land", "side").data["rejected"]
+    assert rejected["check"]["stdout"] == "[a#b]\n"
+
+
 def test_a_timeout_is_not_remembered(repo, tmp_path):
     repo.accord("checks", "set", "test", "--timeout=0.5", "--", f"test -e {tmp_path}/quick || sleep 60")
     side = repo.branch("side", {"a": "1"})
