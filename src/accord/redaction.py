@@ -21,12 +21,16 @@ _COPIES_NAME = "accord-copied-secrets"
 _EMBEDDED = (
     r"://[^/\s:]{0,256}:(?P<secret>[^/\s]{1,1024})@",
     r"://(?P<secret>[^/\s:@]{20,1024})@",
-    r"(?i)\bauthorization: (?:basic|bearer|token) (?P<secret>[\w.~+/=-]{8,})",
+    r"://[\w.-]{0,256}:(?!\d*/)(?P<secret>[\w+/=]{1,1024})@",  # In base 64, with its slashes unescaped.
+    r"""(?i)authorization[\\"']{0,2}[:=,][ \\"'\[]{0,4}(?:basic|bearer|token) (?P<secret>[\w.~+/=-]{8,})""",
 )
-_IN_CONNECTION_STRING = r"(?i)(?:password|pwd|accountkey|token|secret|api_?key)=(?P<secret>'[^']+'|[^\s;&]+)"
+_IN_CONNECTION_STRING = (
+    r"""(?i)(?:password|pwd|accountkey|token|secret|api_?key)=(?P<secret>'[^']+'|"[^"]+"|[^\s;&]+)"""
+)
 _KEY_BLOCK = r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,20}-----(?:(?s:.){0,8192}?-----END [A-Z ]+-----|[\w+/=\r\n]*)"
-_ASSIGNMENT = r"""(?m)^[ \t]*(?:export[ \t]+)?([^\s=#]+)[ \t]*=[ \t]*(?:"([^"]*)"|'([^']*)'|(.*))"""
+_ASSIGNMENT = r"""(?m)^[ \t]*(?:export[ \t]+)?([^\s=#]+)[ \t]*=[ \t]*(?:"((?:\\"(?=[^"\n]*")|[^"])*)"|'([^']*)'|(.*))"""
 _COLOUR = rb"\x1b\[[0-9;:]*[mK]"  # Some programs force it even into a pipe, where it may split a secret.
+_ESCAPE = rb"\\[nrt]|%[0-9A-F]{2}"  # Its last letter would pass for the first of a token that follows.
 _SWITCHES = ("enabled", "disabled", "default", "required")
 
 
@@ -58,8 +62,9 @@ class Redactor:
             start = -1
             while (start := output.find(spelling, start + 1)) >= 0:
                 yield start, start + len(spelling)
-        for pattern in (_KEY_BLOCK.encode(), *PATTERNS.values()):
-            yield from (match.span() for match in re.finditer(pattern, output))
+        yield from (match.span() for match in re.finditer(_KEY_BLOCK.encode(), output))
+        for text in {output, re.sub(_ESCAPE, lambda escape: b" " * len(escape[0]), output)}:
+            yield from (match.span() for pattern in PATTERNS.values() for match in re.finditer(pattern, text))
         for embedded in _EMBEDDED:
             yield from (match.span("secret") for match in re.finditer(embedded.encode(), output))
 
@@ -94,7 +99,8 @@ def _assignments(file: Path) -> Iterator[tuple[str, str]]:
             with file.open("rb") as stream:
                 text = os.fsdecode(stream.read(MAX_SETTINGS_BYTES)).removeprefix("\ufeff")
             for name, double, single, bare in re.findall(_ASSIGNMENT, text):
-                yield name, double.replace(r"\n", "\n") or single or bare.partition(" #")[0]
+                yield name, double.replace(r"\n", "\n") or single or re.split(r"[ \t]#", bare)[0]
+                yield name, re.sub(r'\\(["$`\\])', r"\1", double)  # As a shell reads it.
 
 
 def _secrets_in(name: str, value: str) -> Iterator[str]:
@@ -103,7 +109,7 @@ def _secrets_in(name: str, value: str) -> Iterator[str]:
         yield value
     for pattern in (*_EMBEDDED, _IN_CONNECTION_STRING):
         for match in re.finditer(pattern, value):
-            yield from (match["secret"].strip("'"), unquote(match["secret"]))
+            yield from (match["secret"].strip("'\""), unquote(match["secret"]))
 
 
 def _spellings(secret: str) -> Iterator[str]:

@@ -7,7 +7,7 @@ _NAME = re.compile(
     r"|credentials(\.json)?|[^/]+\.(p12|pfx|keystore|jks|tfstate))$"
 )
 PATTERNS = {
-    "a private key": rb"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----",
+    "a private key": rb"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:(?:\s|\\n)++[\w+/=]{40,})*+",
     "an AWS key": rb"\b(?:AKIA|ASIA)[0-9A-Z]{16}\b",
     "a GitHub or GitLab token": rb"\b(?:gh[pousr]_[0-9A-Za-z]{36}|github_pat_\w{40,}|glpat-[\w-]{20})",
     "an API key": rb"\b(?:sk-(?:ant-|proj-|or-)[\w-]{20,}|sk-[0-9A-Za-z]{32,}|[sr]k_live_\w{20,}|AIza[\w-]{35})",
@@ -52,7 +52,8 @@ def likely_secret(path: str, content: bytes, committed: bytes | None) -> str | N
     """What it looks like, in words that do not repeat it. What the file's `committed` version has is no news."""
     if committed is None and _NAME.search(path):
         return "a file of credentials"
+    content, known = (each.replace(b"\r\n", b"\n") for each in (content, committed or b""))
     for kind, pattern in PATTERNS.items():
-        if any(match not in (committed or b"") for match in re.findall(pattern, content)):
+        if any(match not in known for match in re.findall(pattern, content)):
             return kind
     return None

@@ -31,6 +31,12 @@ def printed(script, folder, **variables):
         ("SIGNING_KEY", "first line\nsecond line", "| first line\r\n| second line", "| [hidden]\r\n| [hidden]"),
         ("PLAIN", "ordinary", f"ordinary {TOKEN}\n{KEY}\nend", "ordinary [hidden]\n[hidden]\nend"),
         ("PLAIN", "x", "https://me:pw@host/a ssh://git@host/a", "https://me:[hidden]@host/a ssh://git@host/a"),
+        ("PLAIN", "x", "{'Authorization': 'Bearer swordfish'}", "{'Authorization': 'Bearer [hidden]'}"),
+        ("PLAIN", "x", '{"authorization":["Basic swordfish"]}', '{"authorization":["Basic [hidden]"]}'),
+        ("PLAIN", "x", rf"'one\n{TOKEN}' ?a=b%20{TOKEN}", r"'one\n[hidden]' ?a=b%20[hidden]"),
+        ("CONNECTION", 'Server=db;Password="open sesame"', "open sesame", "[hidden]"),
+        ("DATABASE_URL", "postgresql://me:sword/fish+1=@db/x", "sword/fish+1=", "[hidden]"),
+        ("PLAIN", "x", "http://host:80/a@b file://C:/a/@b", "http://host:80/a@b file://C:/a/@b"),
         ("DB_PASSWORD", "test", "1 test passed", "1 test passed"),
     ],
 )
@@ -50,6 +56,20 @@ def test_a_secret_that_the_tail_cuts_in_two_is_hidden(tmp_path, secret):
 def test_secrets_of_env_files_are_hidden_and_their_other_values_are_not(tmp_path):
     (tmp_path / ".env").write_text("HOST=example.org\r\nexport API_KEY='open sesame'\r\nA_SECRET=swordfish # old\r\n")
     assert printed("echo example.org open sesame swordfish", tmp_path) == "example.org [hidden] [hidden]\n"
+
+
+@pytest.mark.parametrize(
+    ("written", "value"),
+    [
+        (r'"sword\"fish"', 'sword"fish'),
+        (r'"sword\$fi\\sh"', r"sword$fi\sh"),
+        (r'"sword\fish"', r"sword\fish"),
+        ("swordfish\t# old", "swordfish"),
+    ],
+)
+def test_a_secret_of_an_env_file_is_hidden_as_a_program_reads_it(tmp_path, written, value):
+    (tmp_path / ".env").write_text(f"API_KEY={written}\n")
+    assert printed('printf %s "$X"', tmp_path, X=value) == "[hidden]"
 
 
 @pytest.mark.parametrize("secret", ["correct horse battery", TOKEN, KEY, "redis://me:swordfish@"])
