@@ -1,7 +1,10 @@
+from contextlib import closing
+
 import psutil
 import pytest
 
 from accord.errors import AccordError
+from accord.git.objects import Objects
 from accord.git.process import Git
 
 from support import wait_until
@@ -15,3 +18,13 @@ def test_a_git_that_hangs_is_ended_with_its_children(repo):
     wait_until(
         lambda: all(each.info["status"] == "zombie" for each in psutil.process_iter(["status"]) if each.pid == child)
     )
+
+
+def test_a_partial_clone_is_read_though_each_fetch_prints_a_banner(repo, tmp_path):
+    repo.commit({f"file{n}": f"text {n}" for n in range(4)})
+    repo.git("config", "uploadpack.allowFilter", "true")
+    clone = tmp_path / "clone"
+    repo.git("clone", "--bare", "--filter=blob:none", f"file://{repo.path}", str(clone))
+    Git(clone).run("config", "remote.origin.uploadpack", "seq 10000 >&2; git-upload-pack")
+    with closing(Objects(Git(clone))) as objects:
+        assert [objects.read_file("HEAD", f"file{n}") for n in range(4)] == [b"text %d" % n for n in range(4)]

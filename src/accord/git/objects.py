@@ -8,7 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from accord.errors import AccordError, Code
-from accord.git.process import Git, Output, decode_path, encode_path, fields
+from accord.git.process import Git, Output, Tail, decode_path, encode_path, fields
 
 MAX_READ_MIB = 64
 
@@ -163,7 +163,10 @@ class Objects:
         )
 
     def _ask(self, command: str, name: str) -> tuple[str, int, bytes] | None:
-        reader = self._reader = self._reader or self.git.spawn("cat-file", "--batch-command")
+        if not self._reader:
+            self._reader = self.git.spawn("cat-file", "--batch-command")
+            self._complaints = Tail(self._reader)  # What a partial clone's fetches print would fill the pipe.
+        reader = self._reader
         assert reader.stdin
         assert reader.stdout
         with suppress(BrokenPipeError):
@@ -183,7 +186,7 @@ class Objects:
             case [_, b"missing" | b"ambiguous"]:
                 return None
         self._reader = None  # It has died, perhaps in the middle of an object.
-        raise self.git.failure("cat-file", Output(1, *reader.communicate()))
+        raise self.git.failure("cat-file", Output(1, reader.communicate()[0], self._complaints.so_far()))
 
 
 def _parse_tree(content: bytes, oid_length: int) -> Iterator[tuple[str, Entry]]:

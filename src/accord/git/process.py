@@ -136,7 +136,7 @@ class Git(NamedTuple):
     def attempt(self, *arguments: str, stdin: bytes = b"") -> Output:
         """Run a command whose exit status is an answer."""
         with self.spawn(*arguments) as process:
-            hooks_said = _Tail(process) if self.runs_hooks else None
+            hooks_said = Tail(process) if self.runs_hooks else None
             try:
                 stdout, stderr = self._communicate(process, stdin, is_chatty="--progress" in arguments)
             except subprocess.TimeoutExpired:
@@ -192,8 +192,8 @@ class Git(NamedTuple):
         )
 
 
-class _Tail(threading.Thread):
-    """Takes over a process's stderr, where a hook may print without end, and keeps only the last of it."""
+class Tail(threading.Thread):
+    """Takes over a process's stderr, where a hook or a remote may print without end, and keeps only the last of it."""
 
     def __init__(self, process: "subprocess.Popen[bytes]") -> None:
         super().__init__(daemon=True)
