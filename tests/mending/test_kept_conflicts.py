@@ -31,6 +31,10 @@ PYTHON = {
     "a constructor call that would": "class A:\n    def __init__(self«, b=1¦, c=2»): ...\n«A(4)\n¦A(5)\n»",
     "two assignments to one name": "def f(x):\n«    x = a(x)\n¦    x = b(x)\n»    return x\n",
     "an assignment and a use": "def f(self):\n«    self.x = 1\n¦    log(self.x.y)\n»    g()\n",
+    "a count that each side raises": "«mail()\nsent += 1\n¦text()\nsent += 1\n»report()\n",
+    "a sum that each side adds to": "«mail()\ns.n = s.n + 1\n¦text()\ns.n = s.n + 1\n»report()\n",
+    "a `del` and a use": "«del x\n¦log(x)\n»g()\n",
+    "an unpacking in brackets and a use": "«(x, y) = h()\n¦log(x)\n»g()\n",
     "two returns": "def f():\n    g()\n«    return 1\n¦    return 2\n»",
     "two else branches": "if a:\n    f()\n«else:\n    g()\n¦else:\n    h()\n»",
     "two takes on one guard": "«if not x:\n    raise A('no x')\n¦if not x:\n    raise B('no x')\n»f(x)\n",
@@ -76,3 +80,18 @@ def test_is_left_whichever_side_landed_first(path, name):
     base, ours, theirs, _ = versions(CONFLICTS[path, name])
     assert mend_file(base, ours, theirs, path) is None
     assert mend_file(base, theirs, ours, path) is None
+
+
+@pytest.mark.parametrize(
+    ("shared", "use", "is_mended"),
+    [
+        ("import os.path", "A = os.sep", False),
+        ("class E(Exception): ...", "class F(E): ...", False),
+        ("from a import b", "@b\ndef f(): ...", False),
+        ("from a import b", "def f():\n    b()", True),
+    ],
+)
+def test_what_both_add_is_not_left_below_code_that_needs_it_on_loading(shared, use, is_mended):
+    base, ours, theirs, _ = versions(f"«¦{shared}\n{use}\n»x = 1\n«{shared}\n¦»")
+    assert bool(mend_file(base, ours, theirs, "a.py")) is is_mended
+    assert mend_file(base, theirs, ours, "a.py").content == theirs

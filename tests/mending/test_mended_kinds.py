@@ -265,3 +265,19 @@ def test_is_mended_whichever_side_landed_first(path, marked):
     swapped = mend_file(base, theirs, ours, path)
     assert swapped
     assert sorted(swapped.content.translate(None, b" \n")) == sorted(expected.translate(None, b" \n"))
+
+
+@pytest.mark.parametrize(
+    ("path", "header", "added", "old"),
+    [
+        ("a.py", "#!/usr/bin/env python3\n", "import json\n", "import os\n"),
+        ("a.py", "#!/usr/bin/env python3\n", "# Licence.\n\n", "import os\n"),
+        ("a.py", "# -*- coding: latin-1 -*-\n", '"""Doc."""\n', "import os\n"),
+        ("a.rs", "//! Doc.\n", "use a::b;\n", "use c::d;\n"),
+        ("a.js", "// Licence.\n// @ts-nocheck\n\n", "import a from 'a';\n", "import b from 'b';\n"),
+    ],
+)
+def test_a_new_header_stays_at_the_top(path, header, added, old):
+    base, ours, theirs, expected = versions(f"«{header}¦{added}»{old}")
+    assert mend_file(base, ours, theirs, path).content == expected
+    assert mend_file(base, theirs, ours, path).content == expected

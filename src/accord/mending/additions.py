@@ -1,14 +1,22 @@
 """Put together what two sides added to one list: what they share once, and the rest in an order that suits both."""
 
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, takewhile
 
 from accord.mending.alignment import Pair, align
 from accord.mending.imports import in_order
-from accord.mending.independence import must_be_last, require_independent
+from accord.mending.independence import must_be_last, require_independent, require_unused_above
 from accord.mending.languages import Listing, Role
 from accord.mending.outline import Part
-from accord.mending.traits import follows_blank_line, has_fixed_place, heading_level, is_one_of_a_kind, is_step
+from accord.mending.traits import (
+    TOP_COMMENT,
+    follows_blank_line,
+    has_fixed_place,
+    has_role,
+    heading_level,
+    is_one_of_a_kind,
+    is_step,
+)
 from accord.mending.versions import ConflictError, Versions
 
 _LAST = 8
@@ -31,14 +39,16 @@ def without_repeats(children: list[Versions], listing: Listing) -> list[Versions
     """Drop their copy of what both sides added at different places."""
     if listing.role is Role.PROSE:
         return children
-    our_additions = {child.ours for child in children if not child.theirs}
+    our_additions = {child.ours: at for at, child in enumerate(children) if not child.theirs}
     our_sequels = {after.ours for before, after in pairwise(children) if not before.theirs and not after.theirs}
     kept: list[Versions] = []
-    for child in children:
+    for at, child in enumerate(children):
         part = child.part
         if child.ours or part.is_comment or part not in our_additions:
             kept.append(child)
         elif is_one_of_a_kind(part) and not is_step(part):
+            if not part.language.hoists and has_role(part.parent or part, Role.STATEMENTS):
+                require_unused_above(part, (each.part for each in children[at + 1 : our_additions[part]]))
             while kept and not kept[-1].ours and kept[-1].part.is_comment and kept[-1].part in our_additions:
                 kept.pop()
         elif is_step(part) and part in our_sequels and kept and not kept[-1].ours:
@@ -101,7 +111,22 @@ def _ranks(run: Sequence[Part], listing: Listing) -> Iterator[tuple[int, ...]]:
     for part in reversed(run):
         rank = rank if part.is_comment else _rank(part, listing)  # A comment stays with what follows it.
         ranks.append((rank,))
-    return accumulate(reversed(ranks), max)
+    header = _header_length(run)
+    return accumulate([*[(-_LAST - run[0].text.startswith(b"#!"),)] * header, *ranks[::-1][header:]], max)
+
+
+def _header_length(run: Sequence[Part]) -> int:
+    """How many of its first parts are comments that open the file, and are not about the code below them."""
+    root = run[0].parent
+    if not root or root.parent or not all(part.is_comment for part in root.children[: run[0].index]):
+        return 0
+    comments = enumerate(takewhile(lambda part: part.is_comment, run), 1)
+    return max((count for count, part in comments if TOP_COMMENT.match(part.text) or _ends_a_block(part)), default=0)
+
+
+def _ends_a_block(part: Part) -> bool:
+    following = part.neighbour(1)
+    return following is not None and follows_blank_line(following)
 
 
 def _rank(part: Part, listing: Listing) -> int:

@@ -1,12 +1,12 @@
 """Whether the order of two sides' statements is free, or one would change what the other does."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 
 from accord.mending.languages import Listing, Role
 from accord.mending.outline import Part
-from accord.mending.traits import falls_through, is_exit, is_step
+from accord.mending.traits import falls_through, is_exit, is_import, is_step
 from accord.mending.versions import ConflictError
 
 _DOTTED_NAME = re.compile(rb"(?<![\w.])\w+(?:\.\w+){0,8}")
@@ -30,6 +30,18 @@ def require_indifferent(added: Sequence[Part], moved: Part) -> None:
     """New statements were beside one that the other side moved, so their order to it must not matter."""
     if is_step(moved) and any(map(is_step, added)) and (not moved.names or _share_a_variable(added, [moved])):
         raise ConflictError("one side added a statement beside one that the other moved")
+
+
+def require_unused_above(declaration: Part, above: Iterable[Part]) -> None:
+    """Of its two copies, only the one below this code is kept."""
+    names = {name.partition(b".")[0] for name in declaration.names}
+
+    def may_use_on_loading(part: Part) -> bool:
+        is_body = part.kind == "block" and part.parent is not None and part.parent.kind == "function_definition"
+        return not (names.isdisjoint(part.words) or is_body or is_import(part))
+
+    if any(each.kind == "identifier" for part in above for each in part.walk(may_use_on_loading)):
+        raise ConflictError("one side needs what both added sooner than the other has it")
 
 
 def must_be_last(run: Sequence[Part]) -> bool:

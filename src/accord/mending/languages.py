@@ -89,6 +89,8 @@ class Language(NamedTuple):
     misread: re.Pattern[bytes] | None = None
     # Whether a call may leave arguments out. If not, an argument can only be added along with its parameter.
     optional_arguments: bool = False
+    # Whether the code above a declaration can use it as the file is loaded.
+    hoists: bool = True
 
 
 PROSE = Listing("text", Role.PROSE)
@@ -131,6 +133,7 @@ PYTHON = Language(
         **_by("name", "function_definition class_definition keyword_argument default_parameter"),
         **_by("name", "typed_default_parameter import_statement import_from_statement future_import_statement"),
         **_by("*", "expression_statement pattern_list typed_parameter list_splat_pattern dictionary_splat_pattern"),
+        **_by("*", "tuple_pattern delete_statement"),
         **_by("left", "assignment augmented_assignment"),
         "aliased_import": ["alias"],
         "pair": ["key"],
@@ -150,6 +153,7 @@ PYTHON = Language(
     literals=_kinds("string"),
     wrappers={"decorated_definition": "definition"},
     unbracketed=_kinds("block"),
+    hoists=False,
     optional_arguments=True,
 )
 
