@@ -150,6 +150,13 @@ CARRIED = {
         uses(f"\ufeff{TOTAL}\n\n{TAX}\n\ntotal([])\n"),
         "\ufefffrom sums import total\n\n\ndef tax",
     ),
+    "python move, out of a script": (
+        PYTHON,
+        uses(f"#!/usr/bin/env python3\n{TOTAL}\n\n{TAX}"),
+        {"main.py": f"#!/usr/bin/env python3\n{TAX}", "sums.py": TOTAL},
+        uses(f"#!/usr/bin/env python3\n{TOTAL}\n\n{TAX}\n\ntotal([])\n"),
+        "#!/usr/bin/env python3\n\nfrom sums import total\n",
+    ),
     "python class and method": (
         PYTHON,
         {
@@ -258,6 +265,9 @@ LEFT = {
     "split": ({"shop/cart.py": RENAMED["shop/cart.py"] + "\n\ndef sub_total():\n    pass\n"}, CALLS),
     "two copies": (MOVED | {"dist/sums.py": TOTAL}, CALLS),
     "moved and reshaped": (MOVED | {"shop/sums.py": TOTAL.replace("(prices):", "(prices, rate):")}, CALLS),
+    "a comment would be lost": (MOVED, uses("from shop.cart import (\n    tax,  # Why.\n    total,\n)\n\ntotal([])\n")),
+    "moved, and assigned to": (MOVED, uses("from shop import cart\n\nold = cart.total\ncart.total = len\n")),
+    "renamed, and assigned to": (RENAMED, uses("from shop import cart\n\nold = cart.total\ncart.total = len\n")),
     "the new name is taken": (RENAMED, uses("from shop.cart import total\n\n\ndef f(grand_total):\n    total([1])\n")),
     "the new name is a builtin in use": (
         {"shop/cart.py": SHOP["shop/cart.py"].replace("total", "max")},
@@ -289,6 +299,17 @@ def test_any_doubt_leaves_the_collision_to_its_owner(repo, refactoring, new_uses
     diverge(repo, "true", SHOP, refactoring, new_uses)
     (rejected,) = repo.accord("land", "refactor", "use").data["rejected"]
     assert (rejected["branch"], rejected["code"]) == ("use", "BLOCKING_CONFLICT")
+
+
+@pytest.mark.parametrize(
+    ("rebinding", "use", "lands"),
+    [("", "print(cart.RATE)", True), ("", "cart.RATE += 1", False), ("global RATE", "print(cart.RATE)", False)],
+)
+def test_a_variable_that_changes_is_not_imported_as_a_copy(repo, rebinding, use, lands):
+    rate = f"RATE = int('5')\n\n\ndef reset():\n    {rebinding}\n    RATE = 0\n"
+    moved = {"cart.py": TAX, "sums.py": rate}
+    diverge(repo, "true", {"cart.py": TAX + rate}, moved, uses(f"import cart\n\n{use}\n"))
+    assert (repo.accord("land", "refactor", "use").status == 0) is lands
 
 
 @pytest.mark.parametrize("order", [("refactor", "use"), ("use", "refactor")])

@@ -47,3 +47,31 @@ def test_a_name_that_is_taken_out_and_put_back_leaves_the_same_imports(content, 
 def test_an_import_is_not_sorted_away_from_its_comment_or_past_one_with_effects(above, is_moved):
     before, after = (f"{above}import b from './b';\nimport c from './{name}';\n".encode() for name in "ca")
     assert (sorted_again(before, after, "a.ts") != after) is is_moved
+
+
+@pytest.mark.parametrize(
+    ("path", "above", "new", "below"),
+    [
+        ("a.rs", "", "use a::b;", "#[cfg(test)]\n#[allow(unused)]\nuse a::c;\n"),
+        ("a.rs", "", "use a::b;", "#[cfg(test)]\nuse a::{c, d};\n"),
+        ("a.ts", "// Licence.\n", "import a from './a';", "// @ts-ignore\nimport b from './b';\n"),
+        ("a.py", "from a import x\n", "from b import y", "y()\nfrom b import z\n"),
+    ],
+)
+def test_a_new_import_takes_no_annotation_of_another_and_precedes_its_use(path, above, new, below):
+    draft = Draft(grammar_for(path), Source((above + below).encode()))
+    add_import(draft, new.encode())
+    assert draft.content.decode() == f"{above}{new}\n{below}"
+
+
+@pytest.mark.parametrize(
+    ("path", "content", "is_plain"),
+    [
+        ("a.py", b"from m import (\n    name,\n    # About b.\n    b,\n)\n", False),
+        ("a.py", b"from m import (\n    name,\n    b,  # About b.\n)\n", False),
+        ("a.py", b"from m import (\n    name,\n    b,\n    # About c.\n    c,\n)  # Why.\n", True),
+        ("a.rs", b"#[cfg(test)]\nuse m::{name, b};\n", False),
+    ],
+)
+def test_a_name_is_not_parted_from_a_comment_or_an_attribute(path, content, is_plain):
+    assert ImportedName(grammar_for(path).parse(content).root_node, content.index(b"name")).is_plain is is_plain

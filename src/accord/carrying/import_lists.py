@@ -2,6 +2,7 @@
 
 import re
 from codecs import BOM_UTF8
+from itertools import takewhile
 
 from tree_sitter import Node
 
@@ -10,6 +11,7 @@ from accord.analysis.nodes import ancestors, parts
 from accord.analysis.source import common_length
 from accord.carrying.draft import Draft
 from accord.mending.languages import BY_GRAMMAR
+from accord.mending.traits import TOP_COMMENT
 
 _STATEMENTS = words(
     "import_statement import_from_statement future_import_statement import_declaration use_declaration "
@@ -18,6 +20,7 @@ _STATEMENTS = words(
 _OPEN_LISTS = words("import_from_statement named_imports export_clause object_pattern use_list import_spec_list")
 _LISTS = _OPEN_LISTS | words("import_statement import_clause")
 _PREAMBLE = re.compile(r"comment|package_|hash_bang|inner_attribute")
+_ABOUT_NEXT_LINE = re.compile(rb"/[/*].*(@ts-(ignore|expect-error)|-next-line|(biome|prettier)-ignore)")
 
 
 class ImportedName:
@@ -35,6 +38,18 @@ class ImportedName:
     @property
     def has_company(self) -> bool:
         return any(len(items) > 1 for _, items in self._levels)
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it can leave with no comment lost, and none or no attribute left to something else."""
+        for item, items in self._levels:
+            siblings = item.parent.children if item.parent and len(items) > 1 else []
+            place = items.index(item)
+            for comment in (each for each in siblings if "comment" in each.type):
+                above = sum(each.start_byte < comment.start_byte for each in items)
+                if above and above in (place, place + 1, len(items)) and comment != siblings[-1]:
+                    return False
+        return _with_annotations(self.statement) == self.statement
 
     def alone(self) -> bytes:
         """A statement that imports only this name."""
@@ -67,8 +82,9 @@ class ImportedName:
 def add_import(draft: Draft, statement: bytes) -> None:
     """Into a list from the same module if there is one, and otherwise beside the import that is most like it."""
     root = draft.parse()
-    imports = [node for node in root.children if _is_import(node)]
-    if _join(draft, imports, statement):
+    in_time = takewhile(lambda node: not _needs(draft, node, statement), root.children)
+    imports = [node for node in in_time if _is_import(node)]
+    if _join(draft, [node for node in imports if _with_annotations(node) == node], statement):
         return
     if not imports:
         _add_first(draft, root, statement)
@@ -81,7 +97,22 @@ def add_import(draft: Draft, statement: bytes) -> None:
         at = _end_of_line(draft, earlier[-1])
         draft.splice(at, at, gap + statement)
     else:
-        draft.splice(nearest[0].start_byte, nearest[0].start_byte, statement + gap)
+        at = _with_annotations(nearest[0]).start_byte
+        draft.splice(at, at, statement + gap)
+
+
+def _needs(draft: Draft, node: Node, statement: bytes) -> bool:
+    """Whether it may use the imported name as the file is loaded, so that an import below it would come too late."""
+    if BY_GRAMMAR[draft.grammar.name].hoists or node.is_extra or _is_import(node) or _is_docstring(node):
+        return False
+    return node.type != "function_definition" and re.findall(rb"\w+", statement)[-1] in re.findall(rb"\w+", _text(node))
+
+
+def _with_annotations(node: Node) -> Node:
+    """The first of the attributes and directives that apply to a statement, or else the statement."""
+    while (above := node.prev_sibling) and (above.type == "attribute_item" or _ABOUT_NEXT_LINE.match(_text(above))):
+        node = above
+    return node
 
 
 def _add_first(draft: Draft, root: Node, statement: bytes) -> None:
@@ -145,15 +176,22 @@ def _is_import(node: Node) -> bool:
     return node.type in _STATEMENTS and bool(re.match(rb"import|from|(pub\S* )?use|.*= require\(", _text(node)))
 
 
+def _is_docstring(node: Node) -> bool:
+    return node.type == "expression_statement" and node.children[0].type == "string"
+
+
 def _end_of_preamble(draft: Draft, root: Node) -> int:
     """A comment with no blank line below it belongs to the code that follows."""
     end = 0
     for node in root.children:
-        is_docstring = node.type == "expression_statement" and node.children[0].type == "string"
-        if not (is_docstring or _PREAMBLE.search(node.type)):
+        if not (_is_docstring(node) or _PREAMBLE.search(node.type)):
             break
         at = _end_of_line(draft, node)
-        if "comment" not in node.type or draft.content.startswith(draft.newline * 2, at):
+        if (
+            "comment" not in node.type
+            or TOP_COMMENT.match(_text(node))
+            or draft.content.startswith(draft.newline * 2, at)
+        ):
             end = at
     return end
 

@@ -1,5 +1,6 @@
 """Move the broken references of one file a step towards their targets."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -65,6 +66,8 @@ class Rewriter:
             return None
         if node.type in _ALSO_NAMES_A_FIELD or node.parent.type in _ALSO_NAMES_A_FIELD:
             return None
+        if node.parent.type == "attribute" and self._assigns(node.parent.text or b""):
+            return None  # In Python that is no reference, so it would go on setting the old name.
         self._draft.splice(*node.byte_range, new.encode())
         return f"`{old}` is now `{new}`"
 
@@ -75,7 +78,7 @@ class Rewriter:
         imported, old = ImportedName(self._root, site.at), spell(site.of)
         module = self._dialect.module(self._project, self._file, home, old)
         statement = self._dialect.redirect(imported.alone(), old, module)
-        if statement == imported.alone() or (imported.has_company and not imported.is_at_top):
+        if statement == imported.alone() or (imported.has_company and not (imported.is_at_top and imported.is_plain)):
             return None
         if imported.has_company:
             imported.remove_from(self._draft)
@@ -98,6 +101,8 @@ class Rewriter:
         site, home = stray.site, self._home(stray)
         if not (home and isinstance(site, Name) and self._is_importable(stray) and self._is_free(site.name)):
             return None
+        if self._is_rebound(home, site.name):
+            return None
         return self._bring(stray, home) if self._dialect.reference(home, site.name) == site.name else None
 
     def _requalify(self, stray: Stray) -> str | None:
@@ -110,12 +115,15 @@ class Rewriter:
             return None
         reference = self._dialect.reference(home, site.name)
         qualifier = reference.removesuffix(site.name).encode()
+        written = self._draft.content[first[0].at : site.at] + site.name.encode()
+        if not qualifier and (self._assigns(written, rb"[-+*/%|&^]*") or self._is_rebound(home, site.name)):
+            return None
         self._draft.splice(first[0].at, site.at, qualifier)
         bindings = self._file.facts.scopes[0].definitions.get(first[0].name, [])
         uses = [each for each in self._file.sites.values() if isinstance(each, Name) and each.name == first[0].name]
         if len(uses) == len(bindings) == 1 and bindings[0].kind is Kind.IMPORT:
             shift = len(qualifier) - (site.at - first[0].at) if bindings[0].at > site.at else 0
-            if (unused := ImportedName(self._draft.parse(), bindings[0].at + shift)).is_at_top:
+            if (unused := ImportedName(self._draft.parse(), bindings[0].at + shift)).is_at_top and unused.is_plain:
                 unused.remove_from(self._draft)
         if self._is_free(reference.partition(".")[0]):
             self._bring(stray, home, _origin(bindings[0]) if bindings else "")
@@ -132,6 +140,14 @@ class Rewriter:
 
     def _is_importable(self, stray: Stray) -> bool:
         return stray.target is not None and stray.target.qualified == stray.site.name
+
+    def _assigns(self, target: bytes, operator: bytes = b"") -> bool:
+        return bool(re.search(rb"(?<![\w.])%b *%b=(?!=)" % (re.escape(target), operator), self._draft.content))
+
+    def _is_rebound(self, home: File, name: str) -> bool:
+        """Python's import takes a variable's value once, and does not follow it."""
+        pattern = rb"(?m)^[ \t]+global [\w, ]*\b%b\b" % re.escape(name.encode())
+        return any(re.search(pattern, content) for content in (home.source.content, self._draft.content))
 
     def _is_free(self, name: str) -> bool:
         return name not in self._file.facts.scopes[0].definitions and name not in self._file.language.builtins
