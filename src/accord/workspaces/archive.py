@@ -6,6 +6,7 @@ it counts only once its manifest has been written.
 
 import os
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
@@ -101,8 +102,9 @@ def discard(repository: Repository, identifier: str) -> None:
 def discard_unfinished(repository: Repository) -> None:
     """Those that a killed process began, whose workspaces were therefore never touched."""
     for folder in _root(repository).glob("*@*"):
-        if not (folder / _MANIFEST).exists() and folder.stat().st_mtime < time.time() - _SECONDS_TO_FINISH:
-            discard(repository, folder.name)
+        with suppress(FileNotFoundError):  # Restored, and so discarded, as we looked.
+            if not (folder / _MANIFEST).exists() and folder.stat().st_mtime < time.time() - _SECONDS_TO_FINISH:
+                discard(repository, folder.name)
 
 
 def folder_of(repository: Repository, identifier: str) -> Path:

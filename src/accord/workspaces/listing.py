@@ -83,7 +83,9 @@ def _describe(
     try:
         state, work = _standing(context, worktree, slot, reading.result())
     except (AccordError, OSError):
-        if is_internal(context.repository, worktree) or not open_checkout(context.repository, worktree.path):
+        repository, path = context.repository, worktree.path
+        has_changed_hands = slot and records.slot_at(context, path) != slot  # Its folder may have been made anew.
+        if has_changed_hands or is_internal(repository, worktree) or not open_checkout(repository, path):
             return None
         raise
     return Listed(
