@@ -118,3 +118,11 @@ def test_repeating_a_decision_in_place_of_another_supersedes_it(board):
     board("decision", "record", "Use wheat")
     again = [board("decision", "record", "Use wheat", "--supersedes=1").data["id"] for _ in range(2)]
     assert [board("decision", "list").data[0]["superseded_by"]] * 2 == again
+
+
+@pytest.mark.parametrize("options", [(), ("--supersedes=1",)])
+def test_a_decision_is_known_again_though_another_came_between(board, options):
+    board("decision", "record", "Use rye")
+    first = board("decision", "record", "Use wheat", "--agent=ada", *options).data
+    board("decision", "record", "Open at six", "--agent=bob")
+    assert board("decision", "record", "Use wheat", "--agent=ada", *options).data == first

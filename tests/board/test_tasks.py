@@ -258,3 +258,17 @@ def test_a_command_runs_with_no_shell_and_reaches_the_reviewer(board):
     assert board("task", "check", 1, "--command=echo checked ; exit 3").data["stdout"] == "checked ; exit 3\n"
     board.submit(1, "ada")
     assert board("review", "queue").data[0]["check_runs"][0]["passed"]
+
+
+def test_a_plan_is_known_again_though_another_came_between(board):
+    first = board.plan("Mix", "Bake").data
+    board("task", "add", "Sweep", "--agent=bob")
+    assert board.plan("Mix", "Bake").data == first
+    assert [task["title"] for task in board("task", "list").data] == ["Mix", "Bake", "Sweep"]
+
+
+def test_a_title_that_was_edited_away_can_be_added_anew(board):
+    board("task", "add", "Bake")
+    board("task", "edit", 1, "--title=Bake the rye")
+    board("task", "add", "Bake")
+    assert [task["title"] for task in board("task", "list").data] == ["Bake the rye", "Bake"]

@@ -42,7 +42,9 @@ def record_decision(
     store, name = context.store, author(context, agent_id)
     with store.transaction():
         project, writer = load_project(store, project_id), act_as(context, name).id if name else ""
-        for last in standing_decisions(store, project.id, 1):
+        same = {"project_id": project.id, "decision": decision, "rationale": rationale, "author": writer}
+        recent = store.just_written(Decision, "decisions", **same, superseded_by=None)
+        for last in filter(None, [*standing_decisions(store, project.id, 1), recent]):
             successor = store.value("SELECT superseded_by FROM decisions WHERE id = ?", supersedes or 0)
             is_same = (last.decision, last.rationale, last.author) == (decision, rationale, writer)
             if is_same and (supersedes is None or successor == last.id):

@@ -33,6 +33,7 @@ from accord.store.database import Store
 from accord.store.events import append_event
 
 MAX_EARLIER_COMPARED = 1000
+MAX_PLANS_REMEMBERED = 32
 
 
 class CreatedTask(Struct):
@@ -134,11 +135,10 @@ def _add(context: Context, project_id: int | None, drafts: Sequence[TaskDraft], 
     store, digest = current_board(context), hashlib.sha256(msgspec.json.encode(drafts)).hexdigest()
     with store.transaction():
         project = load_project(store, project_id)
-        last = store.value("SELECT last_plan FROM projects WHERE id = ?", project.id)
-        # The same plan again, as after a lost reply, makes no second set of tasks.
-        is_repeat = last and last["digest"] == digest and not tasks.load_task(store, last["first"]).status.is_finished
-        first = last["first"] if is_repeat else _write(store, project, drafts, scopes, order, actor)
-        store.update("projects", project.id, last_plan={"digest": digest, "first": first})
+        plans = _recent_plans(store, project)
+        first = _written_before(store, plans, digest, drafts) or _write(store, project, drafts, scopes, order, actor)
+        others = [each for each in plans if each[0] != digest][:MAX_PLANS_REMEMBERED]
+        store.update("projects", project.id, last_plan={"digest": digest, "first": first, "earlier": others})
     created = tasks.select_tasks(
         store, "WHERE tasks.id BETWEEN ? AND ? ORDER BY tasks.id", first, first + len(drafts) - 1
     )
@@ -148,6 +148,21 @@ def _add(context: Context, project_id: int | None, drafts: Sequence[TaskDraft], 
     )
     listed = [CreatedTask(task.id, task.title, task.depends_on) for task in created]
     return Plan(project.id, listed, find_overlaps(store, earlier[::-1], created))
+
+
+def _recent_plans(store: Store, project: Project) -> list[tuple[str, int]]:
+    """The digest and the first task of each, newest first."""
+    last = store.value("SELECT last_plan FROM projects WHERE id = ?", project.id)
+    return [(last["digest"], last["first"]), *last.get("earlier", ())] if last else []
+
+
+def _written_before(store: Store, plans: list[tuple[str, int]], digest: str, drafts: Sequence[TaskDraft]) -> int | None:
+    """The same plan again, as after a lost reply, makes no second set of tasks. Others may have planned since."""
+    if not (first := dict(plans).get(digest)):
+        return None
+    task = tasks.load_task(store, first)
+    is_recent = plans[0][0] == digest or store.just_written(CreatedTask, "tasks", id=first) is not None
+    return first if is_recent and task.title == drafts[0].title.strip() and not task.status.is_finished else None
 
 
 def _write(
