@@ -133,3 +133,15 @@ def test_a_command_loads_none_of_its_groups_later_modules(repo):
     command = [sys.executable, "-X", "importtime", *ACCORD[1:], "task", "list"]
     imports = subprocess.run(command, cwd=repo.path, capture_output=True, text=True, check=True).stderr
     assert ("accord.board.tasks" in imports, "accord.landing" in imports) == (True, False)
+
+
+def test_mcp_with_a_port_does_not_wait_in_silence_on_stdio(repo):
+    reply = subprocess.run([*ACCORD, "mcp", "--port=9000"], cwd=repo.path, input="", capture_output=True, text=True)
+    assert (reply.returncode, "--transport http" in reply.stderr) == (2, True)
+
+
+def test_a_checks_command_is_never_taken_for_its_name(repo):
+    """Or the check would be `test ./...`, which always passes."""
+    reply = repo.accord("checks", "set", "--", "go", "test", "./...")
+    assert (reply.status, repo.accord("checks", "list").data) == (2, [])
+    assert reply.error["message"] == "Missing `NAME`."

@@ -56,6 +56,8 @@ class Parser(argparse.ArgumentParser):
             if words and flag.is_list:
                 arguments[flag.name], words = [*(arguments[flag.name] or ()), *words], []
             elif words and arguments[flag.name] is None:
+                if "argv" in self.operation.positional and not options.words:
+                    continue  # All that follows `--` is the command: `-- go test` names no check `go`.
                 arguments[flag.name] = words.pop(0)
         if words:
             self.error(f"`{words[0]}` was not expected. Text with spaces needs quotes")

@@ -27,6 +27,7 @@ _HABITS = {
     "init": "A repository needs no preparing. `accord doctor` says what landing needs; `accord setup` wires agents in.",
     "merge": "To merge a branch once its tests pass: accord land BRANCH",
     "worktree": "Did you mean `workspace`?",
+    "version": "Did you mean `--version`?",
     "log": "Did you mean `events list`?",
     "config": "Settings go in accord.toml, at the repository's root. `accord checks set` names a check.",
 }

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from accord.context import Context
+from accord.errors import AccordError, Code
 from accord.interfaces.http.command import DEFAULT_PORT, LOOPBACK, AllowedHosts, Host, Port
 from accord.operations import operation
 
@@ -26,6 +27,8 @@ def serve_mcp(
         from accord.interfaces.http.server import Options, serve
 
         serve(context, Options(host, port, allow_hosts, mcp_only=True, core_only=tools == "core"))
+    elif (port, host, allow_hosts) != (DEFAULT_PORT, LOOPBACK, []):
+        raise AccordError(Code.INVALID_INPUT, "On stdio, MCP has no port or host.", "Add `--transport http`.")
     else:
         from accord.interfaces.mcp.server import serve_stdio
 
