@@ -182,3 +182,26 @@ def test_what_another_machine_queued_lands_after_a_copy_back(ada, bob):
     bob.branch("work", {"work.txt": "x"}).accord("queue", "add")
     ada.sql("DELETE FROM paused_queues"), ada.accord("store", "copy", "local")
     assert branches(ada.accord("queue", "run", ACCORD_DB="").data["landed"]) == ["work"]
+
+
+def test_a_copy_that_is_run_again_keeps_the_checks(ada, bob, database):
+    ada.accord("checks", "set", "test", "--", "true", ACCORD_DB="")
+    for _ in range(2):
+        assert ada.accord("store", "copy", "local", database).data["valid"]
+        assert [each["name"] for each in bob.accord("checks", "list").data] == ["test"]
+
+
+def test_a_check_that_was_removed_between_two_copies_stays_removed(ada, database):
+    ada.set_check("true"), ada.set_check("false", "old")
+    ada.accord("store", "copy", "local")
+    assert ada.accord("checks", "remove", "old", ACCORD_DB="").status == 0
+    assert ada.accord("store", "copy", "local", database).data["valid"]
+    assert [each["name"] for each in ada.accord("checks", "list").data] == ["test"]
+
+
+@pytest.mark.parametrize("path", ["/v1", "/mcp/"])
+def test_a_servers_address_with_a_route_on_it_is_named_as_the_cause(repo, path):
+    with serving(repo) as server:
+        guest = {"ACCORD_SERVER": server.url + path, "ACCORD_TOKEN": server.as_agent("bob").token}
+        error = repo.accord("agent", "list", **guest).error
+    assert error["hints"] == [f"ACCORD_SERVER takes no route. Set it to {server.url}"]

@@ -144,6 +144,8 @@ def _ask(server: str, method: str, path: str, shape: Any, seconds: float | None,
         )
         envelope = msgspec.json.decode(reply.content, type=_Envelope)
         if envelope.error:
+            if reply.status_code == 404 and server.endswith(("/v1", "/mcp")):
+                envelope.error.hints = [f"ACCORD_SERVER takes no route. Set it to {server.rpartition('/')[0]}"]
             raise AccordError(envelope.error.code, envelope.error.message, *envelope.error.hints)
         return msgspec.convert(envelope.data, shape)
     except (httpx2.HTTPError, httpx2.InvalidURL, ValueError) as error:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from accord.errors import AccordError, Code
 from accord.store import migration
 from accord.store.database import FOLDER_COLUMNS, Store, to_column
-from accord.store.events import Audit, audit_chain
+from accord.store.events import Audit, audit_chain, last_seq
 
 # These say what is running or being edited at this moment, and are made again by whatever does that.
 _PASSING = ("check_jobs", "workers", "queue_leases", "observations", "schema_version")
@@ -19,6 +19,8 @@ def copy_store(source: Store, destination: Store) -> Audit:
     tables = [table for table in _in_order_of_reference(source) if destination.machine or table != "sides"]
     with source.reading(), destination.transaction():
         _require_earlier_state(source, destination)
+        if not source.machine and 0 < last_seq(destination) == last_seq(source):
+            tables.remove("shared_checks")  # The same copy again. The first moved the clone's own checks there.
         for table in reversed(tables):
             destination.execute(f"DELETE FROM {table}")
         for table in tables:

@@ -68,6 +68,9 @@ def copy(context: Context, stores: list[Text]) -> Copy:
             audit = copy_store(source, destination)
             if context.has_repository:
                 carry_checks(context.repository, source, destination)
+                if source.machine and goal == _address(context, "local"):
+                    with destination.transaction():  # They are in a file now, where one may be removed.
+                        destination.execute("DELETE FROM shared_checks")
                 _carry_changes(old, destination)
                 if new.is_team or goal == _address(context, "local"):
                     update_membership(
