@@ -274,6 +274,7 @@ def test_is_mended_whichever_side_landed_first(path, marked):
         ("a.py", "#!/usr/bin/env python3\n", "# Licence.\n\n", "import os\n"),
         ("a.py", "# -*- coding: latin-1 -*-\n", '"""Doc."""\n', "import os\n"),
         ("a.rs", "//! Doc.\n", "use a::b;\n", "use c::d;\n"),
+        ("a.rs", '//! A.\n#![doc = include_str!("b")]\n//! C.\n', "use a::b;\n", "use c::d;\n"),
         ("a.js", "// Licence.\n// @ts-nocheck\n\n", "import a from 'a';\n", "import b from 'b';\n"),
     ],
 )

@@ -112,7 +112,7 @@ def _ranks(run: Sequence[Part], listing: Listing) -> Iterator[tuple[int, ...]]:
         rank = rank if part.is_comment else _rank(part, listing)  # A comment stays with what follows it.
         ranks.append((rank,))
     header = _header_length(run)
-    return accumulate([*[(-_LAST - run[0].text.startswith(b"#!"),)] * header, *ranks[::-1][header:]], max)
+    return accumulate([*[(-_LAST - run[0].text.startswith(b"#!/"),)] * header, *ranks[::-1][header:]], max)
 
 
 def _header_length(run: Sequence[Part]) -> int:
@@ -120,7 +120,7 @@ def _header_length(run: Sequence[Part]) -> int:
     root = run[0].parent
     if not root or root.parent or not all(part.is_comment for part in root.children[: run[0].index]):
         return 0
-    comments = enumerate(takewhile(lambda part: part.is_comment, run), 1)
+    comments = enumerate(takewhile(lambda part: part.is_comment or TOP_COMMENT.match(part.text), run), 1)
     return max((count for count, part in comments if TOP_COMMENT.match(part.text) or _ends_a_block(part)), default=0)
 
 

@@ -5,7 +5,7 @@ import re
 from accord.mending.languages import Role
 from accord.mending.outline import Part
 
-# A comment that counts only at the top: an interpreter, an encoding, or the documentation of a Rust module.
+# What counts only at the top: an interpreter, an encoding, or a Rust module's own attributes and documentation.
 TOP_COMMENT = re.compile(rb"#!|#.*coding[:=]|/[/*]!")
 
 _CONSTRUCTORS = (b"__init__", b"constructor")
