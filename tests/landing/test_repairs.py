@@ -116,3 +116,12 @@ def test_merge_file_needs_no_repository_and_loses_nothing(tmp_path, versions, st
         (tmp_path / name).write_bytes(content)
     reply = cli("-C", tmp_path, "merge-file", "O", "A", "B", "file.py")
     assert (reply.status, reply.stdout, (tmp_path / "A").read_bytes()) == (status, "", result)
+
+
+def test_a_rebase_keeps_a_commit_that_was_made_empty(repo):
+    repo.set_check("true")
+    side = repo.worktree("side")
+    side.commit(message="Record a decision")
+    side.commit({"a": "1"}, message="Act on it")
+    assert repo.accord("land", "side").status == 0
+    assert repo.git("log", "-2", "--format=%s").splitlines() == ["Act on it", "Record a decision"]

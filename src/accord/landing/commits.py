@@ -57,7 +57,8 @@ class Committer:
             if not merge.clean and not repair:
                 return None
             picked = repair.tree if repair else merge.tree
-            if picked != self._bench.objects.tree_of(onto):
+            was_empty = original.tree == self._bench.objects.tree_of(original.parents[0])
+            if was_empty or picked != self._bench.objects.tree_of(onto):
                 provenance = [line for line in trailers if not line.startswith("Accord-Mended")]
                 onto = self._write(original._replace(tree=picked, parents=[onto]), provenance)
         return self._write(originals[-1]._replace(tree=tree, parents=[onto]), trailers)
