@@ -6,6 +6,8 @@ import pytest
 from accord.errors import AccordError
 from accord.git.objects import Objects
 from accord.git.process import Git
+from accord.git.remotes import RemoteBranch
+from accord.git.repository import Repository
 
 from support import wait_until
 
@@ -28,3 +30,12 @@ def test_a_partial_clone_is_read_though_each_fetch_prints_a_banner(repo, tmp_pat
     Git(clone).run("config", "remote.origin.uploadpack", "seq 10000 >&2; git-upload-pack")
     with closing(Objects(Git(clone))) as objects:
         assert [objects.read_file("HEAD", f"file{n}") for n in range(4)] == [b"text %d" % n for n in range(4)]
+
+
+def test_a_branch_with_a_wide_space_in_its_name_is_offered_again(repo, tmp_path):
+    repo.git("init", "--bare", str(tmp_path / "remote"))
+    repo.git("remote", "add", "origin", str(tmp_path / "remote"))
+    for text in "12":
+        repo.commit({"a": text})
+        RemoteBranch(Repository(repo.path), "fix\u3000login").offer(head := repo.git("rev-parse", "HEAD"))
+    assert repo.git("ls-remote", "origin").startswith(head)

@@ -62,8 +62,8 @@ class RemoteBranch:
 
     def offer(self, new: str, may_replace: Container[str] = ()) -> None:
         """Make the branch stand at `new`, creating it if need be. Of its commits, only those named are overwritten."""
-        listing = self._git.text("ls-remote", "--end-of-options", self.remote, self._ref).splitlines()
-        old = next((oid for oid, ref in map(str.split, listing) if ref == self._ref), "")
+        listing = self._git.text("ls-remote", "--end-of-options", self.remote, self._ref).split("\n")
+        old = next((line.partition("\t")[0] for line in listing if line.endswith(f"\t{self._ref}")), "")
         if old and old not in may_replace and not is_ancestor(self._git, old, new):
             raise AccordError(
                 Code.TARGET_BUSY,

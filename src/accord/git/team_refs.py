@@ -36,7 +36,7 @@ class TeamRemote(RemoteBranch):
         """Each matching ref's commit. Unlike a transfer this is always quick, so it tells a remote that is away."""
         output = self._git.shielded().within(seconds).attempt("ls-remote", "--end-of-options", self.remote, *patterns)
         self._require(output, "read")
-        return {ref: oid for oid, ref in map(str.split, output.stdout.decode(errors="replace").splitlines())}
+        return {ref: oid for oid, ref in re.findall(r"(\w+)\t(.+)", output.stdout.decode(errors="replace"))}
 
     def fetch(self) -> str:
         listed = self.listing(self._ref, self._fence_ref)
