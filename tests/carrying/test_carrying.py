@@ -191,6 +191,13 @@ CARRIED = {
         JS_USE,
         "tax(sum([1]))",
     ),
+    "javascript rename, of what is exported again": (
+        "node main.js",
+        JS,
+        {"cart.js": JS["cart.js"].replace("total", "sum")},
+        {"main.js": "import { total } from './cart.js';\n\nexport { total };\n"},
+        "export { sum as total };",
+    ),
     "javascript move": (
         "node main.js",
         JS,

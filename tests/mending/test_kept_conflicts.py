@@ -35,6 +35,7 @@ PYTHON = {
     "a sum that each side adds to": "«mail()\ns.n = s.n + 1\n¦text()\ns.n = s.n + 1\n»report()\n",
     "a `del` and a use": "«del x\n¦log(x)\n»g()\n",
     "an unpacking in brackets and a use": "«(x, y) = h()\n¦log(x)\n»g()\n",
+    "a handler and a wider one": "try: f()\n«except OSError: g()\n¦except TimeoutError: h()\n»finally: i()\n",
     "two returns": "def f():\n    g()\n«    return 1\n¦    return 2\n»",
     "two else branches": "if a:\n    f()\n«else:\n    g()\n¦else:\n    h()\n»",
     "two takes on one guard": "«if not x:\n    raise A('no x')\n¦if not x:\n    raise B('no x')\n»f(x)\n",

@@ -68,7 +68,8 @@ class Rewriter:
             return None
         if node.parent.type == "attribute" and self._assigns(node.parent.text or b""):
             return None  # In Python that is no reference, so it would go on setting the old name.
-        self._draft.splice(*node.byte_range, new.encode())
+        names_an_export = node.parent.type == "export_specifier" and not node.parent.child_by_field_name("alias")
+        self._draft.splice(*node.byte_range, (f"{new} as {old}" if names_an_export else new).encode())
         return f"`{old}` is now `{new}`"
 
     def _reimport(self, stray: Stray) -> str | None:

@@ -1,5 +1,6 @@
 """Whether the order of two sides' statements is free, or one would change what the other does."""
 
+import builtins
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
@@ -15,6 +16,8 @@ _DOTTED_NAME = re.compile(rb"(?<![\w.])\w+(?:\.\w+){0,8}")
 def require_independent(ours: Sequence[Part], theirs: Sequence[Part], listing: Listing) -> None:
     if all(must_be_last(run) or _ends_in_documentation(run) for run in (ours, theirs)):
         raise ConflictError("both sides' additions must come last")
+    if any(issubclass(one, other) or issubclass(other, one) for one in _caught(ours) for other in _caught(theirs)):
+        raise ConflictError("one side's new handler would catch what the other's is for")
     if listing.role is not Role.STATEMENTS:
         return
     if ours[0].kind == theirs[0].kind == "docstring":
@@ -48,6 +51,13 @@ def must_be_last(run: Sequence[Part]) -> bool:
     return falls_through(run[-1]) or any(
         is_exit(part) or part.text.startswith(part.language.catch_alls) for part in run
     )
+
+
+def _caught(run: Sequence[Part]) -> Iterator[type]:
+    """Python's own exceptions, short of those whose handlers are put last. Others' ancestry is not known here."""
+    for part in (each for each in run if each.kind == "except_clause" and not must_be_last([each])):
+        classes = (getattr(builtins, word.decode(), None) for word in re.findall(rb"\w+", part.first_line))
+        yield from (each for each in classes if isinstance(each, type) and issubclass(each, BaseException))
 
 
 def _ends_in_documentation(run: Sequence[Part]) -> bool:
