@@ -11,6 +11,7 @@ from fixtures import commit_all, init_repository
 
 from accord.store.database import Store
 from accord.store.events import append_event
+from accord.store.sqlite import Sqlite
 
 EVENTS_A_TASK = 10
 TOPICS = "billing checkout search login export reports cache queue mail sessions uploads pricing".split()
@@ -40,10 +41,10 @@ def build_store(file: Path, tasks: int) -> None:
         init_repository(repo)
         land_one_task(repo)
         made = repo / ".git/accord/accord.db"
-        with closing(Store(made)) as store, store.transaction():
+        with closing(Store(Sqlite(made))) as store, store.transaction():
             multiply(store, tasks * 9 // 10)
         plan_and_talk(repo, tasks // 10)
-        with closing(Store(made)) as store, store.transaction():
+        with closing(Store(Sqlite(made))) as store, store.transaction():
             for number in range(store.value("SELECT seq FROM chain_head"), tasks * EVENTS_A_TASK):
                 append_event(store, "task.claimed", "past-100", f"task-{number // EVENTS_A_TASK}", holder="past-100")
             store.execute("DELETE FROM workspaces")
