@@ -6,6 +6,7 @@ import msgspec
 from msgspec import Struct
 
 from accord.checks.definitions import NamedCheck
+from accord.commands import wrapped
 from accord.config import Settings
 from accord.store.database import Store
 from accord.store.events import append_event
@@ -44,7 +45,7 @@ def evidence_id(tree: str, check: NamedCheck, policy: Settings) -> str:
     conditions = (
         check.name,
         check.run,
-        policy.gate.wrapper,
+        wrapped([], policy.gate.wrapper) or None,
         policy.gate.pass_env,
         policy.workspace.setup,
         policy.workspace.copy,

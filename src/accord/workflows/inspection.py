@@ -231,7 +231,8 @@ class Inspection:
             if error.code is not Code.STORE_UNAVAILABLE or self._must_record:
                 raise
             scope = f"{LOCAL_VIEW}: no other machine's work is in it. " if self._context.is_team else ""
-            self._notes.append(Skipped("", "", f"{scope}Nothing was recorded, and no agent was told. {error.message}"))
+            cause = " ".join([error.message, *error.hints[:1]])
+            self._notes.append(Skipped("", "", f"{scope}Nothing was recorded, and no agent was told. {cause}"))
             self._team = None
             self._context.fall_back_to_private_store()
             return use_store()
