@@ -57,7 +57,7 @@ def use_scratch_home(home: Path, *programs: str) -> None:
     """Hide the user's settings, credentials and agent clients from all that this process starts from now on."""
     tools = home / "bin"
     tools.mkdir(parents=True)
-    for name in ("git", "sh", "true", "cp", "uname", *programs):
+    for name in {"git", "sh", "true", "cp", "uname", *programs}:
         (tools / name).symlink_to(shutil.which(name) or sys.exit(f"`{name}` is not on PATH."))
     (tools / "accord").symlink_to(ACCORD[0])
     kept = {name: os.environ[name] for name in ("PYTHONPATH", "TMPDIR") if name in os.environ}
