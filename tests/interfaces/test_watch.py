@@ -10,6 +10,7 @@ import pytest
 
 from accord.context import Context
 from accord.coordination.sides import Places
+from accord.errors import AccordError, Code
 from accord.git import snapshot
 from accord.workflows import change_marks, file_events, watching
 from accord.workflows.change_marks import MarkDesk
@@ -145,6 +146,27 @@ def test_an_idle_fleet_is_not_looked_at(repo, rename):
             return len(seen) == count
 
         wait_until(has_settled)
+
+
+def test_a_look_that_failed_is_tried_again_though_nothing_changes(repo, rename, monkeypatch):
+    take_stock, troubles = watching.take_stock, []
+
+    def fail_once_it_collides(context):
+        status = take_stock(context)
+        if status.findings and not troubles:
+            troubles.append(AccordError(Code.GIT_FAILED, "For a moment."))
+            raise troubles[0]
+        return status
+
+    monkeypatch.setattr(watching, "take_stock", fail_once_it_collides)
+    monkeypatch.setattr(watching, "_POLL_SECONDS", 0.1)
+    monkeypatch.setattr(watching.Watcher, "_last_event", lambda _self: 0)
+    checkout = repo.worktree("checkout")
+    with sightings_of(repo) as seen:
+        wait_until(lambda: marks(repo) and len(seen) > 1)
+        checkout.write(CALL)
+        wait_until(lambda: seen[-1].status and seen[-1].status.findings)
+    assert troubles
 
 
 def test_polls_and_says_so_where_files_cannot_be_watched(repo, rename, monkeypatch):

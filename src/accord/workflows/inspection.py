@@ -28,6 +28,7 @@ from accord.workflows.team_view import TeamView
 T = TypeVar("T")
 
 MAX_SKIPPED = 200
+NOT_RECORDED = "Nothing was recorded, and no agent was told."
 _WAIT_SECONDS = 3  # Past this, the answer matters more than the record.
 
 
@@ -232,7 +233,7 @@ class Inspection:
                 raise
             scope = f"{LOCAL_VIEW}: no other machine's work is in it. " if self._context.is_team else ""
             cause = " ".join([error.message, *error.hints[:1]])
-            self._notes.append(Skipped("", "", f"{scope}Nothing was recorded, and no agent was told. {cause}"))
+            self._notes.append(Skipped("", "", f"{scope}{NOT_RECORDED} {cause}"))
             self._team = None
             self._context.fall_back_to_private_store()
             return use_store()

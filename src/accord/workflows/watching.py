@@ -12,6 +12,7 @@ from accord.landing.proposals import POLITE_SECONDS, notice_merges
 from accord.store.events import last_seq
 from accord.workflows.exchange import last_exchange
 from accord.workflows.file_events import Listener
+from accord.workflows.inspection import NOT_RECORDED
 from accord.workflows.status import Status, take_stock
 from accord.workspaces.places import is_internal
 
@@ -27,6 +28,10 @@ class Sighting(NamedTuple):
 
     status: Status | None
     problem: str | None
+
+    @property
+    def is_recorded(self) -> bool:
+        return self.status is not None and not any(NOT_RECORDED in each.reason for each in self.status.skipped)
 
 
 class Watcher:
@@ -49,8 +54,8 @@ class Watcher:
             while not self._stop.is_set():
                 self._stirred.clear()
                 last_event = self._last_event()
-                yield self._look()
-                self._wait_for_change(last_event)
+                yield (sighting := self._look())
+                self._wait_for_change(last_event, has_failed=not sighting.is_recorded)
                 self._stop.wait(_SETTLE_SECONDS)
         finally:
             if self._listener:
@@ -88,14 +93,15 @@ class Watcher:
         self._listener.start()
         return None
 
-    def _wait_for_change(self, last_event: int | None) -> None:
+    def _wait_for_change(self, last_event: int | None, *, has_failed: bool) -> None:
+        """A look that failed is tried again, since nothing else may change and its cause may have passed."""
         poll_at = time.monotonic() + _POLL_SECONDS
         while not (self._stirred.wait(_TICK_SECONDS) or self._stop.is_set()):
             before, last_event = last_event, self._last_event()
             if before != last_event and (self._is_shown or self._bears_on_findings(before)):
                 return
             is_deaf = not (self._listener and self._listener.is_alive())
-            if time.monotonic() > poll_at and (is_deaf or self._owes_an_exchange()):
+            if time.monotonic() > poll_at and (has_failed or is_deaf or self._owes_an_exchange()):
                 return
 
     def _bears_on_findings(self, after: int | None) -> bool:

@@ -46,15 +46,18 @@ def commit(host, branch, file, text):
 
 
 def await_row(network, clauses):
-    wait_until(lambda: network.query(f"SELECT 1 {clauses}"))
+    try:
+        wait_until(lambda: network.query(f"SELECT 1 {clauses}"), 90)
+    except AssertionError:
+        logs = [log.read_text() for log in network.folder.glob("*/serve.log")]
+        print(clauses, *network.query("SELECT at, kind, subject FROM events ORDER BY seq"), *logs, sep="\n")
+        raise
 
 
 def time_collisions(network, one, other):
     """From a commit on one host until both agents have the warning, with `accord serve` running on each."""
-    servers = [
-        network.keep(host.start("accord", "serve", stdout=subprocess.PIPE, stderr=subprocess.DEVNULL))
-        for host in (one, other)
-    ]
+    logs = {host: network.enter_context((host.home / "serve.log").open("w")) for host in (one, other)}
+    servers = [network.keep(host.start("accord", "serve", stdout=subprocess.PIPE, stderr=logs[host])) for host in logs]
     for server in servers:
         server.stdout.readline()
     waits = []
