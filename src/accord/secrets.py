@@ -25,7 +25,7 @@ _CREDENTIAL_NAME = (
 _CREDENTIAL_LOCATION = (
     r"PG(SERVICE|SERVICEFILE|SYSCONFDIR|SSLKEY|SSLCERT)|KRB5(CCNAME|_KTNAME|_CLIENT_KTNAME)|MYSQL_HOME"
 )
-_CREDENTIAL_VALUE = r"://[^/\s@]+@|PRIVATE KEY|(?i:password|accountkey|passfile|sslkey)="
+_CREDENTIAL_VALUE = r"://[^/\s@]+@|://[\w.-]*:(?!\d*/)[\w+/=]+@|PRIVATE KEY|(?i:password|accountkey|passfile|sslkey)="
 
 
 def has_credential_name(variable: str) -> bool:

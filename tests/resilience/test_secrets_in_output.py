@@ -120,3 +120,12 @@ def test_no_secret_of_a_check_or_a_commit_hook_is_shown_or_stored(world, store, 
     with Context(world.path, store) as context:
         stored = repr([context.store.rows(f"SELECT * FROM {table}") for table in context.store.connection.tables()])
     assert ("[hidden]" in stored, "swordfish" in stored, "opensesame" in stored) == (True, False, False)
+
+
+@pytest.mark.parametrize(
+    ("value", "is_passed"), [("amqp://shop:a/b+c=@queue", False), ("http://localhost:4873/@scope", True)]
+)
+def test_an_address_reaches_a_check_unless_it_holds_a_password(repo, value, is_passed):
+    repo.set_check('test -z "$ADDRESS" || test ! -e work')
+    repo.branch("side", {"work": "1"})
+    assert bool(repo.accord("land", "side", ADDRESS=value).data["rejected"]) is is_passed
