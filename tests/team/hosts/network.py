@@ -55,7 +55,8 @@ class Network(contextlib.ExitStack):
 
     def build(self, hosts):
         self.add_namespace(self.hub)
-        ip("-n", self.hub, "link", "add", "bridge0", "type", "bridge")
+        # Left to itself a bridge takes its lowest port's address, and drops what is sent to the one that it had before.
+        ip("-n", self.hub, "link", "add", "bridge0", "address", "02:00:00:00:00:01", "type", "bridge")
         ip("-n", self.hub, "address", "add", f"{HUB_ADDRESS}/24", "dev", "bridge0")
         ip("-n", self.hub, "link", "set", "bridge0", "up")
         inside = ["ip", "netns", "exec", self.hub]

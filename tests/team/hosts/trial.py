@@ -47,7 +47,7 @@ def commit(host, branch, file, text):
 
 def await_row(network, clauses):
     try:
-        wait_until(lambda: network.query(f"SELECT 1 {clauses}"), 90)
+        wait_until(lambda: network.query(f"SELECT 1 {clauses}"), 60)
     except AssertionError:
         logs = [log.read_text() for log in network.folder.glob("*/serve.log")]
         print(clauses, *network.query("SELECT at, kind, subject FROM events ORDER BY seq"), *logs, sep="\n")
@@ -58,8 +58,8 @@ def time_collisions(network, one, other):
     """From a commit on one host until both agents have the warning, with `accord serve` running on each."""
     logs = {host: network.enter_context((host.home / "serve.log").open("w")) for host in (one, other)}
     servers = [network.keep(host.start("accord", "serve", stdout=subprocess.PIPE, stderr=logs[host])) for host in logs]
-    for server in servers:
-        server.stdout.readline()
+    for server, log in zip(servers, logs.values(), strict=True):
+        assert server.stdout.readline(), Path(log.name).read_text()
     waits = []
     for number in range(COLLISIONS):
         commit(one, f"renamer{number}", f"part{number}.py", "def charge_card(amount):\n    return amount\n")
