@@ -33,6 +33,9 @@ PYTHON = {
     "an assignment and a use": "def f(self):\n«    self.x = 1\n¦    log(self.x.y)\n»    g()\n",
     "a count that each side raises": "«mail()\nsent += 1\n¦text()\nsent += 1\n»report()\n",
     "a sum that each side adds to": "«mail()\ns.n = s.n + 1\n¦text()\ns.n = s.n + 1\n»report()\n",
+    "a chain of assignments and a use": "«y = x = h()\n¦log(x)\n»g()\n",
+    "an assignment inside a call and a use": "«f(x := h())\n¦log(x)\n»g()\n",
+    "an item that each side takes": "«row = next(rows)\nmail(row)\n¦row = next(rows)\ntext(row)\n»report()\n",
     "a `del` and a use": "«del x\n¦log(x)\n»g()\n",
     "an unpacking in brackets and a use": "«(x, y) = h()\n¦log(x)\n»g()\n",
     "a handler and a wider one": "try: f()\n«except OSError: g()\n¦except TimeoutError: h()\n»finally: i()\n",
@@ -56,6 +59,14 @@ OTHERS = {
     ("a.js", "two tests of one title"): "«it('a', () => f());\n¦it('a', () => g());\n»",
     ("a.js", "two cases of one value"): "switch (x) {\n«  case 1: return a;\n¦  case 1: return b;\n»}\n",
     ("a.js", "two comments on one function"): "«/** A. */\n¦/** B. */\n»function f() {}\n",
+    ("a.js", "an increment and a use"): "«n++;\n¦log(n);\n»g();\n",
+    ("a.js", "a chain of assignments and a use"): "«const y = (this.x = h());\n¦log(this.x);\n»g();\n",
+    ("a.js", "a number that each side takes"): "«id = n++;\nmail(id);\n¦id = n++;\ntext(id);\n»g();\n",
+    ("a.go", "an increment and a use"): "package p\nfunc f() {\n«\tn++\n¦\tlog(n)\n»\tg()\n}\n",
+    ("a.go", "a message that each side receives"): (
+        "package p\nfunc f() {\n«\tm := <-in\n\tmail(m)\n¦\tm := <-in\n\ttext(m)\n»\tg()\n}\n"
+    ),
+    ("X.java", "a decrement and a use"): "class X {\n  void f() {\n«    a(--n);\n¦    log(n);\n»    g();\n  }\n}\n",
     ("a.ts", "two members of one name"): "interface A {\n«  b: 1;\n¦  b: 2;\n»}\n",
     ("a.go", "two methods of one type"): "package p\n«func (a *A) M() {}\n¦func (b A) M() { f() }\n»",
     ("a.go", "two fields of one name"): "package p\ntype A struct {\n«\tb int\n¦\tb bool\n»}\n",
@@ -96,3 +107,13 @@ def test_what_both_add_is_not_left_below_code_that_needs_it_on_loading(shared, u
     base, ours, theirs, _ = versions(f"«¦{shared}\n{use}\n»x = 1\n«{shared}\n¦»")
     assert bool(mend_file(base, ours, theirs, "a.py")) is is_mended
     assert mend_file(base, theirs, ours, "a.py").content == theirs
+
+
+@pytest.mark.parametrize(
+    "additions",
+    ["for (let i = 0; i < 2; i++) a(i);\n¦for (let i = 9; i; i--) b(c[i]);\n", "on(() => n++);\n¦log(n);\n"],
+    ids=["two counters", "a callback"],
+)
+def test_an_increment_that_others_do_not_see_is_no_conflict(additions):
+    base, ours, theirs, _ = versions(f"«{additions}»g();\n")
+    assert mend_file(base, ours, theirs, "a.js").content.decode() == additions.replace("¦", "") + "g();\n"

@@ -11,6 +11,7 @@ from accord.mending.traits import falls_through, is_exit, is_import, is_step
 from accord.mending.versions import ConflictError
 
 _DOTTED_NAME = re.compile(rb"(?<![\w.])\w+(?:\.\w+){0,8}")
+_ELSEWHEN = ("for_", "lambda", "arrow_function", "func", "block", "statement_block", "class", "method_definition")
 
 
 def require_independent(ours: Sequence[Part], theirs: Sequence[Part], listing: Listing) -> None:
@@ -71,8 +72,17 @@ def _share_a_variable(one: Sequence[Part], other: Sequence[Part]) -> bool:
 
 def _affects(writers: Sequence[Part], readers: Sequence[Part]) -> bool:
     """Whether one run always assigns a name that the other mentions."""
-    assigned = {name for part in filter(is_step, writers) for name in part.names} - writers[0].language.scratch_names
+    assigned = {name for part in filter(is_step, writers) for name in _assigned(part)}
+    assigned -= writers[0].language.scratch_names
     return any(name in assigned for part in filter(is_step, readers) for name in _mentions(part))
+
+
+def _assigned(step: Part) -> Iterator[bytes]:
+    """With the `x` of `y = x = 1` and of `f(x++)`. A loop's counter is its own, and a callback runs later."""
+    yield from step.names
+    for part in step.walk(lambda part: not part.kind.startswith(_ELSEWHEN)):
+        if part.kind in part.language.assignments:
+            yield part.elements[0].text
 
 
 def _mentions(part: Part) -> Iterator[bytes]:

@@ -47,6 +47,8 @@ class Language(NamedTuple):
     named_by: Mapping[str, list[str]] = {}
     # The fields whose types tell apart definitions of one name.
     overloaded_by: Mapping[str, list[str]] = {}
+    # Expressions that assign, inside a statement, to their first named child.
+    assignments: frozenset[str] = _kinds()
     # Names that are bound again and again.
     scratch_names: frozenset[bytes] = frozenset()
     # Statements that import.
@@ -138,6 +140,7 @@ PYTHON = Language(
         "aliased_import": ["alias"],
         "pair": ["key"],
     },
+    assignments=_kinds("assignment named_expression"),
     scratch_names=frozenset({b"_"}),
     imports=_kinds("import_statement import_from_statement"),
     collations=(collation.isort, collation.by_letter, collation.by_code),
@@ -192,6 +195,7 @@ SCRIPT = Language(
         "field_definition": ["property"],
         "pair": ["key"],
     },
+    assignments=_kinds("assignment_expression augmented_assignment_expression update_expression"),
     imports=_kinds("import_statement"),
     collations=(collation.by_path, collation.by_letter),
     titled=_kinds("call_expression"),
@@ -231,6 +235,7 @@ GO = Language(
         "expression_case": ["value"],
     },
     overloaded_by={"method_declaration": ["receiver"]},
+    assignments=_kinds("inc_statement dec_statement"),
     scratch_names=frozenset({b"_", b"err", b"ok", b"init"}),
     imports=_kinds("import_declaration"),
     collations=(collation.goimports, collation.by_path),
@@ -270,6 +275,7 @@ JAVA = Language(
         "element_value_pair": ["key"],
     },
     overloaded_by=_by("parameters", "method_declaration constructor_declaration"),
+    assignments=_kinds("assignment_expression update_expression"),
     imports=_kinds("import_declaration"),
     collations=(collation.by_code, collation.by_letter),
     exits=_kinds("return_statement throw_statement break_statement continue_statement yield_statement"),

@@ -11,6 +11,7 @@ TOP_COMMENT = re.compile(rb"#!|#.*coding[:=]|/[/*]!")
 _CONSTRUCTORS = (b"__init__", b"constructor")
 _MAX_CALLEE_BYTES = 200
 _TALLY = re.compile(rb"([^\s=]{1,200}?) ?(?:[-+*/]=|= ?\1 ?[-+*/])")  # `n += 1`, or `n = n + 1`.
+_TAKING = re.compile(rb"\b(?:next|pop|popleft|shift|read[lL]ine|poll|recv)\(|\w\+\+|\+\+\w|= ?<-")
 
 
 def has_role(part: Part, role: Role) -> bool:
@@ -63,7 +64,7 @@ def is_one_of_a_kind(part: Part) -> bool:
     """Whether two sides that both add it must mean the same one. A bare call or a list's element may be meant twice."""
     if part.kind == "line":
         return heading_level(part) > 0
-    if is_step(part) and _TALLY.match(part.text):
+    if is_step(part) and (_TALLY.match(part.text) or _TAKING.search(part.first_line)):
         return False
     is_punctuation = not part.is_comment and not (part.is_element and part.words)
     return is_punctuation or bool(part.names) or is_exit(part)
