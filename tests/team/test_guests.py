@@ -174,6 +174,18 @@ def test_a_guest_that_was_forgotten_shares_its_work_again(team, server, bob):
     assert team.refs("team") == [ref]
 
 
+@pytest.mark.parametrize("by_hook", [False, True], ids=["a command", "a hook"])
+def test_a_guest_pushes_again_what_the_remote_has_lost(team, ada, server, bob, by_hook):
+    guest, worktree = through(server, "bob"), bob.branch("fix", {"a.txt": "a"})
+    worktree.accord("check", **guest | {"ACCORD_TOKEN": "wrong"})  # It pushes, and the server fetches nothing.
+    (ref,) = team.refs("team")
+    team.remote.git("update-ref", "-d", ref)
+    if by_hook:
+        wait_until(lambda: (hook(worktree, guest), "fix@bob" in ada.accord("check").data["sides"])[1])
+    else:
+        assert "fix@bob" in worktree.accord("check", **guest).data["sides"]
+
+
 def test_a_guest_sets_up_its_clients_and_is_told_whether_its_token_works(server, bob):
     guest = through(server, "bob")
     assert bob.accord("setup", "claude", **guest).status == 0

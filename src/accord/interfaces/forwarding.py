@@ -20,6 +20,7 @@ from accord.interfaces.results import result_type
 from accord.interfaces.whereabouts import GuestSide, is_guest, own_worktree, remember_server, whereabouts
 from accord.operations import Operation
 from accord.store.addresses import without_password
+from accord.workflows.guests import LACKS_COMMIT
 
 # These read the caller's code, so a guest shares it first.
 _ABOUT_CODE = (
@@ -51,7 +52,7 @@ def forward(operation: Operation, context: Context, given: Mapping[str, Any]) ->
     arguments = {name: value for name, value in values.items() if value != operation.default_of(name)}
     _do_local_part(operation, context, arguments)
     try:
-        return _send(operation, context, msgspec.to_builtins(arguments))
+        return _send_with_work(operation, context, arguments)
     except AccordError as error:
         if operation.command != "check" or not error.is_outage:
             raise
@@ -76,6 +77,17 @@ def _do_local_part(operation: Operation, context: Context, arguments: dict[str, 
             hint = "Run `accord task finish` in the task's worktree. If it has no code, complete it instead."
             raise AccordError(Code.INVALID_INPUT, problem, hint)
         commit_all(context, worktree, arguments["summary"])
+
+
+def _send_with_work(operation: Operation, context: Context, arguments: dict[str, Any]) -> Any:
+    """A remote can lose what a guest pushed, as to a mirroring push. The server finds that before it acts."""
+    try:
+        return _send(operation, context, msgspec.to_builtins(arguments))
+    except AccordError as error:
+        if not error.message.startswith(LACKS_COMMIT) or not (worktree := own_worktree(context)):
+            raise
+    GuestSide(context, worktree).forget_push()
+    return _send(operation, context, msgspec.to_builtins(arguments))
 
 
 def _send(operation: Operation, context: Context, arguments: dict[str, Any]) -> Any:

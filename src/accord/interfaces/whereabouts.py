@@ -96,6 +96,9 @@ class GuestSide:
             self._write(_Push(work, ""))
             return work
 
+    def forget_push(self) -> None:
+        self._note.unlink(missing_ok=True)
+
     def push_in_background(self) -> str:
         """With a `check`, whose findings reach the agent's inbox. Returns why the last push failed, if it did."""
         failure, agent = self._last().failure, self._context.caller.agent

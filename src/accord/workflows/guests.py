@@ -17,6 +17,7 @@ from accord.git.team_refs import SIDES, TeamRemote
 from accord.store.folders import agent_in
 
 GUEST = "guest-"
+LACKS_COMMIT = "The server's remote lacks the commit"
 
 _Word = Annotated[str, Meta(pattern=r"^[a-z0-9-]{1,64}\Z")]
 _Commit = Annotated[str, Meta(pattern=r"^([0-9a-f]{40}|[0-9a-f]{64})\Z")]
@@ -78,7 +79,7 @@ def _receive(context: Context, work: GuestWork) -> str:
         fetch_sides(context)
     if not all(context.repository.find_commit(commit) == commit for commit in (work.head, work.commit)):
         hint = "This clone and the server must have the same remote."
-        raise AccordError(Code.NOT_FOUND, f"The server's remote lacks the commit {work.commit[:10]}.", hint)
+        raise AccordError(Code.NOT_FOUND, f"{LACKS_COMMIT} {work.commit[:10]}.", hint)
     offer = Offer(name, agent, work.source, work.head, work.commit, work.is_whole, work.has_more)
     side = SharedSide(name, GUEST + work.machine, f"{agent} {work.worktree}", offer, store.now())
     known = offers.foreign_side(store, name)
