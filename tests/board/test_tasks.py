@@ -63,6 +63,24 @@ def test_a_retried_plan_claim_or_completion_does_nothing_twice(board):
     assert [task["status"] for task in board("task", "list").data] == ["done", "open"]
 
 
+def test_a_retried_note_is_kept_once(board):
+    board.plan("Mix")
+    board.act("claim", 1, "ada")
+    for note in ("Stirring", "Stirring", "Resting", "Stirring"):
+        board.act("update", 1, "ada", "--notes", note)
+    assert [entry["content"] for entry in board("context", "search").data] == ["Stirring", "Resting", "Stirring"]
+
+
+def test_the_holder_hears_once_that_another_has_edited_its_task(board):
+    board.plan("Mix")
+    board.act("claim", 1, "ada")
+    board.act("edit", 1, "ada", "--title=Mix well")
+    for _ in range(2):
+        assert board.act("edit", 1, "bob", "--title=Mix well", "--description=No salt").data["description"] == "No salt"
+    (notice,) = board("coordinate", "inbox", "ada").data
+    assert notice["message"].startswith("`bob` changed the description of your task 1.")
+
+
 def test_only_the_holder_acts_and_a_loser_hears_who_that_is(board):
     board.plan("Mix")
     board.act("claim", 1, "ada")

@@ -99,6 +99,14 @@ def test_a_dependency_settles_it_and_a_cycle_is_refused(repo, clash):
     assert repo.accord("work", "query", "--agent=stripe").data[0]["dependents"] == ["i-2"]
 
 
+def test_a_retried_assessment_is_told_once_and_a_change_of_mind_is_told_again(repo, clash):
+    repo.inbox("stripe")
+    assess = ("conflicts", "assess", "--agent=paypal", "--intent=i-2", "--related-intent=i-1", "--verdict=conflicts")
+    actions = ("waiting", "waiting", "proceeding", "waiting")
+    ids = [repo.accord(*assess, f"--action={action}", "--rationale=So").data["id"] for action in actions]
+    assert (ids, len(repo.inbox("stripe"))) == (["a-1", "a-1", "a-2", "a-3"], 3)
+
+
 def test_an_unknown_dependency_writes_nothing(repo):
     assert repo.accord("intent", "publish", "--summary=Plan", "--depends-on=i-9").error["code"] == "NOT_FOUND"
     assert repo.accord("events", "list").data == []

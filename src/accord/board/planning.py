@@ -24,6 +24,8 @@ from accord.board.projects import Author, Project, ProjectId, add_project, all_p
 from accord.board.tasks import ANY_ROLE, Priority, Task, TaskId, TaskStatus
 from accord.board.upkeep import current_board
 from accord.context import Context
+from accord.coordination import inbox
+from accord.coordination.agents import agent_key
 from accord.coordination.planning import read_scopes
 from accord.coordination.prose import complete_scopes
 from accord.coordination.scopes import Scope, Scopes
@@ -259,7 +261,18 @@ def edit_task(
                 [each for each in dict.fromkeys([*task.depends_on, *depends_on]) if each not in drop_dependency],
             )
         append_event(store, "task.edited", name, task.tag, **changes, added=depends_on, dropped=drop_dependency)
-        return tasks.load_task(store, task.id)
+        edited = tasks.load_task(store, task.id)
+        _tell_holder_of_edit(store, task, edited, name)
+        return edited
+
+
+def _tell_holder_of_edit(store: Store, before: Task, after: Task, editor: str) -> None:
+    """Otherwise it would go on building what was asked before."""
+    changed = [name for name in ("title", "description", "scopes") if getattr(before, name) != getattr(after, name)]
+    if changed and after.claimed_by and agent_key(after.claimed_by) != agent_key(editor):
+        who = f"`{editor}`" if editor else "Someone"
+        text = f"{who} changed the {' and '.join(changed)} of your task {after.id}. Read it again with get_briefing."
+        inbox.send(store, after.claimed_by, "notice", text)
 
 
 def _redirect(store: Store, task: Task, needed: list[int]) -> None:

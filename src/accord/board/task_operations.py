@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from accord.board import tasks
 from accord.board.claiming import claim, plan_for, release, withdraw_submission
-from accord.board.knowledge import write_entry
+from accord.board.knowledge import load_entries, tagged, write_entry
 from accord.board.projects import ProjectId, load_project, speaker
 from accord.board.tasks import DEFAULT_LEASE_SECONDS, READY, Task, TaskId, TaskStatus
 from accord.board.upkeep import acting, current_board
@@ -155,7 +155,10 @@ def cancel_task(context: Context, task_id: TaskId, agent_id: AgentId = None, rea
 
 
 def _note(store: Store, task: Task, notes: str, agent: str) -> None:
-    if notes.strip():
+    if not notes.strip():
+        return
+    last = load_entries(store, tagged(store, task.project_id, task.tag)[:1])
+    if (agent, notes) not in [(entry.author, entry.content) for entry in last]:  # Or it is the same request again.
         write_entry(store, task.project_id, "", notes, [task.tag, "progress"], agent)
 
 

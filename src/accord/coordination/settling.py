@@ -19,6 +19,9 @@ from accord.store.events import append_event
 Verdict = Literal["conflicts", "compatible", "duplicate", "depends_on"]
 Action = Literal["proceeding", "rescoping", "waiting", "abandoning"]
 
+_LAST_ASSESSMENT = """SELECT * FROM assessments WHERE intent_id = ? AND related_intent_id = ?
+                      ORDER BY length(id) DESC, id DESC"""
+
 
 class Assessment(Struct):
     id: str
@@ -76,6 +79,14 @@ def record_assessment(
         intent, related = load_unfinished(store, intent_id, owner=agent.id), load_intent(store, related_intent_id)
         if intent.id == related.id:
             raise AccordError(Code.INVALID_INPUT, "An intent cannot be assessed against itself.", "Name the other one.")
+        last = store.first(Assessment, _LAST_ASSESSMENT, intent.id, related.id)
+        if last and (last.agent_id, last.verdict, last.action, last.rationale) == (
+            agent.id,
+            verdict,
+            action,
+            rationale,
+        ):
+            return last  # The same request again.
         identifier = f"a-{store.next_number('assessments')}"
         assessment = Assessment(identifier, agent.id, intent.id, related.id, verdict, action, rationale, store.now())
         store.insert("assessments", assessment)

@@ -103,6 +103,7 @@ CREATE INDEX letters_of_return ON messages (to_agent_id, seq) WHERE kind = 'retu
 CREATE INDEX queue_entries_by_target ON queue_entries (target, id);
 CREATE INDEX findings_by_gravity ON findings (status, severity, origin, id);
 CREATE INDEX context_by_key ON context_entries (project_id, key, id);
+CREATE INDEX assessments_by_pair ON assessments (intent_id, related_intent_id);
 CREATE INDEX evidence_by_tree ON evidence (fingerprint);
 CREATE INDEX submissions_of_all_projects ON submissions (status, id);
 CREATE INDEX held_tasks ON tasks (id) WHERE status IN ('claimed', 'in_progress', 'in_review', 'landing');
