@@ -95,6 +95,16 @@ def test_ignored_files_and_likely_secrets_never_leave(team, ada, bob, how):
     assert [each["kind"] for each in findings(bob)] == ["broken_reference"]
 
 
+def test_a_file_past_the_limit_stays_at_home_and_the_rest_is_shared(team, ada, bob):
+    ada.branch("stripe", RENAME | {"fits.bin": bytes(32 * 2**20), "huge.bin": bytes(32 * 2**20 + 1)})
+    skipped = ada.accord("check").data["skipped"]
+    assert [each["path"] for each in skipped if "not shared" in each["reason"]] == ["huge.bin"]
+    (ref,) = team.refs("team")
+    assert [name for name in team.remote.files_on(ref) if name.endswith(".bin")] == ["fits.bin"]
+    bob.branch("paypal", CALL)
+    assert [each["kind"] for each in findings(bob)] == ["broken_reference"]
+
+
 def test_an_agent_cannot_push_a_secret_by_landing_it(team, ada):
     ada.set_check("true")
     ada.branch("keys", {"keys.py": f"KEY = '{KEY}'\n"})

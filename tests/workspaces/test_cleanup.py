@@ -120,3 +120,9 @@ def test_one_whose_folder_was_moved_is_forgotten_and_still_works(project, tmp_pa
 def test_a_virtualenv_that_was_made_among_its_users_files_is_work(project, landed, own_files):
     landed.write({f"trial/{name}": "" for name in ("pyvenv.cfg", "CACHEDIR.TAG", "bin/python")} | own_files)
     assert [each.name for each in clean(project).kept] == ["a"] * len(own_files)
+
+
+def test_an_archive_that_goes_as_it_is_looked_at_stops_no_clean_up(project, landed):
+    (archives := project.path / ".git/accord/removed").mkdir(exist_ok=True)
+    (archives / "b@1").symlink_to("gone")  # Listed, and then not there.
+    assert [each.name for each in clean(project).removed] == ["a"]
