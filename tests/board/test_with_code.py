@@ -492,6 +492,24 @@ def test_a_branch_that_holds_unapproved_work_needs_a_review_too(strict, repo):
     assert outcome(stacked.accord("land")) == ["APPROVAL_REQUIRED"]
 
 
+@pytest.mark.parametrize("ends_in_a_merge", [False, True])
+def test_a_rebased_copy_of_unapproved_work_needs_a_review_until_that_is_approved(strict, repo, ends_in_a_merge):
+    workspace, _ = take(strict, "ada")
+    workspace.commit({"ledger": "1"})
+    repo.commit({"news": "1"})
+    if ends_in_a_merge:
+        workspace.git("merge", "--quiet", "--no-edit", "main")
+    finish(strict, "ada")
+    repo.commit({"news": "2"})
+    stacked = repo.branch("stacked", {"report": "1"}, start=workspace.git("rev-parse", "HEAD"))
+    stacked.git("rebase", "--quiet", "main")
+    assert outcome(stacked.accord("land")) == ["APPROVAL_REQUIRED"]
+    assert outcome(repo.branch("apart", {"other": "1"}).accord("land")) == "landed"
+    strict("queue", "pause")
+    strict.review(1, "approve", "rev")
+    assert stacked.accord("queue", "add").data["rejected"] == []
+
+
 def test_a_branch_on_top_of_approved_work_needs_no_review(strict, repo):
     workspace, _ = take(strict, "ada")
     strict("queue", "pause")

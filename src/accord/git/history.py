@@ -65,6 +65,19 @@ class Unmerged:
         return {commit for commit in reachable(tips, lambda each: self.parents.get(each, ())) if commit in self.parents}
 
 
+def likenesses(git: Git, base: str, tips: Iterable[str]) -> dict[str, bytes]:
+    """What a rebase or a cherry-pick keeps of each commit since `base`. A merge has that of its first parent."""
+    wanted = "".join(f"{tip}\n" for tip in (f"^{base}", *tips)).encode()
+    shape = ("--format=%x00%H %P%n%ae %at %s", "--name-only", "--no-renames", "--no-show-signature")
+    listing = git.run("log", *shape, "--topo-order", "--reverse", "--ignore-missing", "--stdin", stdin=wanted)
+    found: dict[str, bytes] = {}
+    for ids, _, likeness in (entry.partition(b"\n") for entry in listing.split(b"\0")[1:]):
+        commit, *parents = ids.decode().split()
+        if len(parents) < 2 or parents[0] in found:
+            found[commit] = likeness.strip() if len(parents) < 2 else found[parents[0]]
+    return found
+
+
 def patch_id(git: Git, base: str, commit: str) -> str:
     """Names a diff, whatever it is rebased onto. White space counts."""
     return git.text("patch-id", "--verbatim", stdin=git.run(*_PATCH, base, commit)).partition(" ")[0]

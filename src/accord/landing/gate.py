@@ -9,7 +9,7 @@ from accord.coordination.changesets import Approval, Changeset, approvals_of
 from accord.coordination.findings import Finding
 from accord.coordination.intents import UNFINISHED, IntentStatus, blocking_findings, load_intent
 from accord.errors import Code
-from accord.git.history import patch_id
+from accord.git.history import likenesses, patch_id
 from accord.landing.entries import Rejection
 from accord.landing.publishing import fetch_commits
 from accord.paths import path_matcher
@@ -21,6 +21,7 @@ class Gate:
 
     def __init__(self, context: Context, target: Target) -> None:
         self._context = context
+        self._target = target
         self._policy = target.policy.gate
         self._is_protected = path_matcher(self._policy.protected)
 
@@ -82,12 +83,15 @@ class Gate:
         return approvals_of(self._context.store, changeset.intent_id, name_diff(self._context, changeset))
 
     def _unapproved_beneath(self, changeset: Changeset) -> Changeset | None:
-        """Stacking a branch on work that awaits a review is no way around it."""
+        """Stacking a branch on work that awaits a review, or on a rebased copy of it, is no way around it."""
         if not self._under_review:
             return None
         fetch_commits(self._context, [changeset])
-        held = set(self._context.repository.git.text("rev-list", changeset.git_ref, f"^{changeset.base_ref}").split())
-        latest = {each.intent_id: each for each in self._under_review if each.git_ref in held}
+        git = self._context.repository.git
+        held = set(git.text("rev-list", changeset.git_ref, f"^{changeset.base_ref}").split())
+        alike = set(likenesses(git, changeset.base_ref, [changeset.git_ref]).values())
+        latest = {each.intent_id: each for each in self._under_review if self._likenesses.get(each.git_ref) in alike}
+        latest |= {each.intent_id: each for each in self._under_review if each.git_ref in held}
         return next((each for each in latest.values() if not self._approvals(each)), None)
 
     @cached_property
@@ -95,6 +99,12 @@ class Gate:
         intents = f"SELECT id FROM intents WHERE needs_review AND {UNFINISHED}"
         query = f"SELECT * FROM changesets WHERE intent_id IN ({intents}) ORDER BY revision"
         return self._context.store.all(Changeset, query)
+
+    @cached_property
+    def _likenesses(self) -> dict[str, bytes]:
+        fetch_commits(self._context, [each for each in self._under_review if each.status.is_current])
+        tips = (each.git_ref for each in self._under_review)
+        return likenesses(self._context.repository.git, self._target.commit, tips)
 
     @cached_property
     def _blocking(self) -> dict[str, list[Finding]]:
