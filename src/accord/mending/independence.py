@@ -11,7 +11,6 @@ from accord.mending.traits import falls_through, is_exit, is_import, is_step
 from accord.mending.versions import ConflictError
 
 _DOTTED_NAME = re.compile(rb"(?<![\w.])\w+(?:\.\w+){0,8}")
-_ELSEWHEN = ("for_", "lambda", "arrow_function", "func", "block", "statement_block", "class", "method_definition")
 
 
 def require_independent(ours: Sequence[Part], theirs: Sequence[Part], listing: Listing) -> None:
@@ -80,7 +79,7 @@ def _affects(writers: Sequence[Part], readers: Sequence[Part]) -> bool:
 def _assigned(step: Part) -> Iterator[bytes]:
     """With the `x` of `y = x = 1` and of `f(x++)`. A loop's counter is its own, and a callback runs later."""
     yield from step.names
-    for part in step.walk(lambda part: not part.kind.startswith(_ELSEWHEN)):
+    for part in step.walk(lambda part: part.kind not in part.language.enclosures):
         if part.kind in part.language.assignments:
             yield part.elements[0].text
 

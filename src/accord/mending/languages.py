@@ -49,6 +49,8 @@ class Language(NamedTuple):
     overloaded_by: Mapping[str, list[str]] = {}
     # Expressions that assign, inside a statement, to their first named child.
     assignments: frozenset[str] = _kinds()
+    # Nodes whose assignments are their own, or are not always made.
+    enclosures: frozenset[str] = _kinds()
     # Names that are bound again and again.
     scratch_names: frozenset[bytes] = frozenset()
     # Statements that import.
@@ -141,6 +143,7 @@ PYTHON = Language(
         "pair": ["key"],
     },
     assignments=_kinds("assignment named_expression"),
+    enclosures=_kinds("block lambda"),
     scratch_names=frozenset({b"_"}),
     imports=_kinds("import_statement import_from_statement"),
     collations=(collation.isort, collation.by_letter, collation.by_code),
@@ -196,6 +199,7 @@ SCRIPT = Language(
         "pair": ["key"],
     },
     assignments=_kinds("assignment_expression augmented_assignment_expression update_expression"),
+    enclosures=_kinds("statement_block class_body arrow_function for_statement for_in_statement"),
     imports=_kinds("import_statement"),
     collations=(collation.by_path, collation.by_letter),
     titled=_kinds("call_expression"),
@@ -236,6 +240,7 @@ GO = Language(
     },
     overloaded_by={"method_declaration": ["receiver"]},
     assignments=_kinds("inc_statement dec_statement"),
+    enclosures=_kinds("block for_statement"),
     scratch_names=frozenset({b"_", b"err", b"ok", b"init"}),
     imports=_kinds("import_declaration"),
     collations=(collation.goimports, collation.by_path),
@@ -276,6 +281,7 @@ JAVA = Language(
     },
     overloaded_by=_by("parameters", "method_declaration constructor_declaration"),
     assignments=_kinds("assignment_expression update_expression"),
+    enclosures=_kinds("block class_body lambda_expression for_statement"),
     imports=_kinds("import_declaration"),
     collations=(collation.by_code, collation.by_letter),
     exits=_kinds("return_statement throw_statement break_statement continue_statement yield_statement"),
