@@ -25,7 +25,6 @@ from accord.board.tasks import ANY_ROLE, Priority, Task, TaskId, TaskStatus
 from accord.board.upkeep import current_board
 from accord.context import Context
 from accord.coordination import inbox
-from accord.coordination.agents import agent_key
 from accord.coordination.planning import read_scopes
 from accord.coordination.prose import complete_scopes
 from accord.coordination.scopes import Scope, Scopes
@@ -269,7 +268,7 @@ def edit_task(
 def _tell_holder_of_edit(store: Store, before: Task, after: Task, editor: str) -> None:
     """Otherwise it would go on building what was asked before."""
     changed = [name for name in ("title", "description", "scopes") if getattr(before, name) != getattr(after, name)]
-    if changed and after.claimed_by and agent_key(after.claimed_by) != agent_key(editor):
+    if changed and after.claimed_by and not after.is_held_by(editor):
         who = f"`{editor}`" if editor else "Someone"
         text = f"{who} changed the {' and '.join(changed)} of your task {after.id}. Read it again with get_briefing."
         inbox.send(store, after.claimed_by, "notice", text)

@@ -80,12 +80,8 @@ def record_assessment(
         if intent.id == related.id:
             raise AccordError(Code.INVALID_INPUT, "An intent cannot be assessed against itself.", "Name the other one.")
         last = store.first(Assessment, _LAST_ASSESSMENT, intent.id, related.id)
-        if last and (last.agent_id, last.verdict, last.action, last.rationale) == (
-            agent.id,
-            verdict,
-            action,
-            rationale,
-        ):
+        said = (agent.id, verdict, action, rationale)
+        if last and (last.agent_id, last.verdict, last.action, last.rationale) == said:
             return last  # The same request again.
         identifier = f"a-{store.next_number('assessments')}"
         assessment = Assessment(identifier, agent.id, intent.id, related.id, verdict, action, rationale, store.now())
