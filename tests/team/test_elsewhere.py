@@ -42,6 +42,19 @@ def test_a_reviewer_elsewhere_checks_the_tasks_code_and_not_its_own_checkout(tea
     assert bob.accord("task", "check", 1, "--command=pytest --version").error["code"] == "INVALID_INPUT"
 
 
+def test_a_worker_knows_a_copy_of_work_that_went_into_review_elsewhere(team, ada, bob):
+    ada.set_check("true")
+    workspace = take_task(ada, "ada", "--require-review")
+    workspace.commit({"ledger": "1"})
+    (patch := team.folder / "ledger.patch").write_text(workspace.git("format-patch", "-1", "--stdout") + "\n")
+    stacked = bob.branch("stacked", {"report": "1"})
+    stacked.git("am", patch)
+    bob.accord("queue", "pause")
+    assert stacked.accord("queue", "add").data["rejected"] == []
+    rejected = land_from(bob, ada, "task", "finish", "Write it", "--agent=ada")["rejected"]
+    assert [each["code"] for each in rejected] == ["APPROVAL_REQUIRED"]
+
+
 def test_a_conflict_that_another_machine_found_is_merged_in(team, ada, bob):
     ada.set_check("true")
     take_task(ada, "ada").write({"billing.py": "def charge(amount):\n    return 1\n"})

@@ -73,8 +73,7 @@ def likenesses(git: Git, base: str, tips: Iterable[str]) -> dict[str, bytes]:
     found: dict[str, bytes] = {}
     for ids, _, likeness in (entry.partition(b"\n") for entry in listing.split(b"\0")[1:]):
         commit, *parents = ids.decode().split()
-        if len(parents) < 2 or parents[0] in found:
-            found[commit] = likeness.strip() if len(parents) < 2 else found[parents[0]]
+        found[commit] = likeness.strip() if len(parents) < 2 else found.get(parents[0], ids)
     return found
 
 

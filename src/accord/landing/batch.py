@@ -24,6 +24,7 @@ from accord.landing import entries, returns
 from accord.landing.bench import Bench
 from accord.landing.delivery import Cargo, Destination
 from accord.landing.entries import Entry, Rejection, State
+from accord.landing.gate import under_review
 from accord.landing.publishing import fetch_commits
 from accord.landing.sifting import sift
 from accord.landing.stack import Layer, Stack
@@ -61,7 +62,7 @@ def foresee(context: Context, entry: Entry) -> Rejection | None:
 def _return_unfetchable(context: Context, target: Target, waiting: Sequence[Entry]) -> bool:
     """One commit that is on no machine but its own would stop the queue for everybody."""
     changesets = [load_changeset(context.store, entry.changeset_id) for entry in waiting]
-    fetch_commits(context, changesets)
+    fetch_commits(context, [*changesets, *(each for each in under_review(context.store) if each.status.is_current)])
     pairs = zip(waiting, changesets, strict=True) if context.has_team_remote else ()
     lost = [entry for entry, changeset in pairs if not context.objects.exists(changeset.git_ref)]
     for entry in lost:

@@ -13,6 +13,7 @@ from accord.git.history import likenesses, patch_id
 from accord.landing.entries import Rejection
 from accord.landing.publishing import fetch_commits
 from accord.paths import path_matcher
+from accord.store.database import Store
 from accord.store.events import append_event
 
 
@@ -87,22 +88,19 @@ class Gate:
         if not self._under_review:
             return None
         fetch_commits(self._context, [changeset])
-        git = self._context.repository.git
-        held = set(git.text("rev-list", changeset.git_ref, f"^{changeset.base_ref}").split())
-        alike = set(likenesses(git, changeset.base_ref, [changeset.git_ref]).values())
+        held = likenesses(self._context.repository.git, changeset.base_ref, [changeset.git_ref])
+        alike = set(held.values())
         latest = {each.intent_id: each for each in self._under_review if self._likenesses.get(each.git_ref) in alike}
         latest |= {each.intent_id: each for each in self._under_review if each.git_ref in held}
         return next((each for each in latest.values() if not self._approvals(each)), None)
 
     @cached_property
     def _under_review(self) -> list[Changeset]:
-        intents = f"SELECT id FROM intents WHERE needs_review AND {UNFINISHED}"
-        query = f"SELECT * FROM changesets WHERE intent_id IN ({intents}) ORDER BY revision"
-        return self._context.store.all(Changeset, query)
+        return under_review(self._context.store)
 
     @cached_property
     def _likenesses(self) -> dict[str, bytes]:
-        fetch_commits(self._context, [each for each in self._under_review if each.status.is_current])
+        """Of those that this clone has. We may be in a transaction, so it is a batch that fetches the rest."""
         tips = (each.git_ref for each in self._under_review)
         return likenesses(self._context.repository.git, self._target.commit, tips)
 
@@ -112,6 +110,12 @@ class Gate:
         for finding in blocking_findings(self._context.store):
             by_intent.setdefault(finding.source_intent_id or "", []).append(finding)
         return by_intent
+
+
+def under_review(store: Store) -> list[Changeset]:
+    """Every revision of the unfinished work that needs a review."""
+    intents = f"SELECT id FROM intents WHERE needs_review AND {UNFINISHED}"
+    return store.all(Changeset, f"SELECT * FROM changesets WHERE intent_id IN ({intents}) ORDER BY revision")
 
 
 def name_diff(context: Context, changeset: Changeset) -> str:
